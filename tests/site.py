@@ -55,10 +55,10 @@ def add_clinic(site, name="Maple Pediatrics"):
     return clinic
 
 
-def add_user(site, clinic, role="clinician", name="Dr. Rivera"):
+def add_user(site, clinic, role="clinician", name="Dr. Rivera", operator=False):
     """Signs in with `user.email` and PASSWORD."""
     email = f"{role}-{uuid4().hex[:6]}@example.org"
-    user = User(clinic=clinic, name=name, email=email, role=Role(role))
+    user = User(clinic=clinic, name=name, email=email, role=Role(role), operator=operator)
     user.password_hash = _password_hash()
     with site.sessions.begin() as db:
         db.add(user)

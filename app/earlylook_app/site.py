@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, sessionmaker
 
 from earlylook_app import tables as _every_table  # noqa: F401
+from earlylook_app.accounts.founder import make_founder_operator
 from earlylook_app.clinics.tables import Installation
 from earlylook_app.kit.database import connect
 from earlylook_app.kit.keys import BadSiteKey, Key, load_site_key
@@ -41,6 +42,7 @@ class Site:
             if installation is None:
                 installation = Installation(key_fingerprint=key.fingerprint, demo=create_as_demo)
                 db.add(installation)
+            make_founder_operator(db)
         if installation.key_fingerprint != key.fingerprint:
             raise BadSiteKey("This site key is not the one that this data folder was made with.")
         store = Store(settings.data / "store")

@@ -18,10 +18,12 @@ class Caller:
     user_id: UUID | None = None
     screening_id: UUID | None = None
     may_record: bool = True
+    operator: bool = False
+    """Runs the installation, which opens no other clinic's data."""
 
     @classmethod
     def of(cls, user: User) -> Self:
-        return cls(user.clinic, user.name, user.role, user.id)
+        return cls(user.clinic, user.name, user.role, user.id, operator=bool(user.operator))
 
     @property
     def handed_over(self) -> bool:

@@ -73,6 +73,7 @@ def found_site(db: Session, secret: str, entry: Founding) -> User:
         name=entry.name,
         email=entry.email,
         role=Role.administrator,
+        operator=True,
         password_hash=hash_password(entry.password),
     )
     _use_up(db, invitation)

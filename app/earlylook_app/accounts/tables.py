@@ -24,6 +24,8 @@ class User(Base):
     email: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
     role: Mapped[Role]
+    operator: Mapped[bool | None] = mapped_column(default=False)
+    """An administrator who also runs the installation. None until an older folder is opened."""
     password_hash: Mapped[str | None]
     code_secret: Mapped[bytes | None]
     """For one-time codes, sealed with the site key."""

@@ -24,6 +24,7 @@ def visitor_password(site: Site) -> str:
         if user is None:
             clinic = Clinic(name="Demo clinic")
             user = User(clinic=clinic, email=EMAIL, name="Demo visitor", role=Role.administrator)
+            user.operator = True
             db.add(user)
         user.password_hash = hash_password(password)
     return password

@@ -37,6 +37,7 @@ class Rule:
     families: bool = False
     """Also open to a link's holder or a locked device, for their one screening."""
     public: bool = False
+    operators_only: bool = False
 
     def __call__(self, endpoint: Endpoint) -> Endpoint:
         vars(endpoint)["access_rule"] = self
@@ -45,6 +46,8 @@ class Rule:
     def allows(self, caller: Caller | None) -> bool:
         if self.public or caller is None:
             return self.public
+        if self.operators_only and not caller.operator:
+            return False
         return caller.role in self.roles if caller.role else self.families
 
 
@@ -54,6 +57,8 @@ signed_in = Rule(frozenset(Role))
 judges = Rule(frozenset({Role.judge}))
 staff = Rule(signed_in.roles - judges.roles)
 administrators = Rule(frozenset({Role.administrator}))
+operators = Rule(administrators.roles, operators_only=True)
+"""For what belongs to the whole installation. Such a route shows no clinic's children."""
 clinical_staff = Rule(frozenset({Role.administrator, Role.clinician}))
 research_staff = Rule(frozenset({Role.administrator, Role.researcher}))
 with_the_child = Rule(clinical_staff.roles, families=True)
