@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import psutil
 
 from earlylook_app.batches import folder as local
-from earlylook_app.imports.operator import operator
+from earlylook_app.clinics.directory import at_command_line
 from earlylook_app.imports.options import Options
 from earlylook_app.imports.service import import_participants
 from earlylook_app.jobs.queue import Lane, backlog
@@ -24,7 +24,7 @@ def import_rows(site, count):
     sheet = "\n".join(["id,dob,sex,diagnosis,visit date,ados", *rows]).encode()
     began = time.process_time()
     with site.sessions.begin() as db:
-        caller = operator(db)
+        caller = at_command_line(db)
         import_participants(db, caller, sheet, Options(consented=True))
     return caller, time.process_time() - began
 

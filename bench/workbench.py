@@ -14,10 +14,10 @@ from pathlib import Path
 
 from earlylook.progress import silent
 from earlylook.studies import get_study
+from earlylook_app.clinics.directory import at_command_line
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.commands.options import open_site
 from earlylook_app.demo.cohort import simulate
-from earlylook_app.imports.operator import operator
 from earlylook_app.workbench import Workbench
 
 PAPER = 436
@@ -33,7 +33,7 @@ TASKS: dict[str, tuple[Callable[[Workbench, Path], object], tuple[int, int]]] = 
 def fill(data: Path, participants: int, key: str = EVERYONE.study) -> None:
     site, study = open_site(data, create_as_demo=True), get_study(key)
     with site.sessions.begin() as db:
-        caller = operator(db)
+        caller = at_command_line(db)
     people = (m for seed in count(1) for m in study.simulate(seed))
     save = simulate(site, caller, study, islice(people, participants), silent)
     with site.sessions.begin() as db:

@@ -12,6 +12,7 @@ from earlylook_app.commands.import_videos import import_videos
 from earlylook_app.commands.reset_password import reset_password
 from earlylook_app.commands.serve import demo, serve
 from earlylook_app.exports.command import export
+from earlylook_app.installation.commands import clinic
 from earlylook_app.references.commands import model
 
 app = typer.Typer(
@@ -23,6 +24,7 @@ app = typer.Typer(
 for command in (serve, demo, reset_password, analyze):
     app.command()(command)
 app.command()(export)
+app.add_typer(clinic)
 app.add_typer(cohort)
 app.add_typer(model)
 app.command("import")(import_participants)

@@ -15,6 +15,7 @@ from earlylook.studies.base import DEFAULT_GROUPS
 from earlylook_app.analyses import service as analyses
 from earlylook_app.analyses.files import all_files
 from earlylook_app.audit import service as audit
+from earlylook_app.clinics.directory import at_command_line
 from earlylook_app.cohorts import selection
 from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.filter import Filter
@@ -22,7 +23,6 @@ from earlylook_app.cohorts.requests import Source, checked
 from earlylook_app.commands.options import open_site
 from earlylook_app.exports import service as exports
 from earlylook_app.exports.writing import write_folder
-from earlylook_app.imports.operator import operator
 from earlylook_app.kit.errors import NotFound
 from earlylook_app.references import exchanging, learning, remeasuring, validating
 from earlylook_app.references import service as references
@@ -42,7 +42,7 @@ class Workbench:
         if not Path(data).is_dir() or not any(Path(data).iterdir()):
             raise NotFound(f"{data} is not a site's data folder.")
         self.site, self._progress = open_site(Path(data)), progress
-        self.caller = self._commit(lambda db: operator(db, clinic))
+        self.caller = self._commit(lambda db: at_command_line(db, clinic))
 
     def _commit(self, work: Callable[[Session], Kept]) -> Kept:
         with self.site.sessions.begin() as db:

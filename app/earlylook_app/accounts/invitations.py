@@ -86,6 +86,7 @@ def choose_password(db: Session, secret: str, entry: ChosenPassword) -> User:
     invitation = find(db, secret, founding=False)
     user = db.get_one(User, invitation.user_id)
     user.password_hash = hash_password(entry.password)
+    user.clinic.unclaimed = False
     _use_up(db, invitation)
     revoke.end_everything(db, user)
     audit.record(db, Caller.of(user), "Chose a password")

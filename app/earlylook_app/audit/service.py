@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit.tables import AuditEvent
+from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.text import BlankIsNone, Entry
 
@@ -43,12 +44,26 @@ def record(
     )
 
 
+def as_seen_from(clinic: Clinic, caller: Caller) -> Caller:
+    """For the log of a clinic that is not the caller's."""
+    return Caller(clinic, f"{caller.name}, of {caller.clinic.name}", None)
+
+
+def record_at_both(db: Session, caller: Caller, other: Clinic, action: str, detail: str) -> None:
+    """In the caller's log, and in that of the clinic which it touches."""
+    record(db, caller, action, detail=detail)
+    if other.id != caller.clinic.id:
+        record(db, as_seen_from(other, caller), action, detail=detail)
+
+
 def record_view(
     db: Session, caller: Caller, action: str, participant_id: UUID | None = None, detail: str = ""
 ) -> None:
     """A page that refreshes itself, or a video read in ranges, is one look."""
     same = select(AuditEvent.id).where(
         AuditEvent.user_id == caller.user_id,
+        AuditEvent.clinic_id == caller.clinic.id,
+        AuditEvent.actor == caller.name,
         AuditEvent.at > now() - SAME_LOOK,
         AuditEvent.action == action,
         AuditEvent.participant_id == participant_id,

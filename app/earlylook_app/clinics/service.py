@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
+from earlylook_app.clinics import directory
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.clinics.time_zones import TimeZone
 from earlylook_app.erasure.service import TIME_TO_UNDO
@@ -32,6 +33,7 @@ class ComingErasure(View):
 
 def change(db: Session, caller: Caller, entry: ClinicSettings) -> Clinic:
     clinic = db.get_one(Clinic, caller.clinic.id)
+    directory.require_free_name(db, entry.name, but=clinic.id)
     if entry.retention_days != clinic.retention_days:
         clinic.retention_set_at = now()
     for name, value in entry.model_dump().items():

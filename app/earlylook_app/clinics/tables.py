@@ -28,6 +28,8 @@ class Clinic(Base):
     retention_days: Mapped[int | None]
     """None keeps recordings until someone asks for deletion."""
     retention_set_at: Mapped[Created]
+    unclaimed: Mapped[bool | None] = mapped_column(default=False)
+    """An operator added it, and its first administrator has yet to choose a password."""
     created_at: Mapped[Created]
 
     def day_of(self, moment: datetime) -> date:

@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from earlylook_app.commands.options import Data, open_site
+from earlylook_app.commands.options import Clinic, Data, open_site
 
-ClinicName = Annotated[str | None, typer.Option(help="The clinic, if the site has several.")]
 Dates = Annotated[
     Literal["day-first", "month-first", "year-first"] | None,
     typer.Option(case_sensitive=False, help="How to read 01/02/2024."),
@@ -27,12 +26,12 @@ def import_participants(
     column: Annotated[list[str] | None, typer.Option(help="Such as Kid=id.")] = None,
     value: Annotated[list[str] | None, typer.Option(help="Such as sex:1=male.")] = None,
     consented: Annotated[bool, typer.Option("--consented/--no-consent", help=_CONSENT)] = True,
-    clinic: ClinicName = None,
+    clinic: Clinic = None,
 ) -> None:
     """Import participants, labels and covariates: all of the file, or nothing."""
     from earlylook.sheets import BadRows
+    from earlylook_app.clinics.directory import at_command_line
     from earlylook_app.imports import service
-    from earlylook_app.imports.operator import operator
     from earlylook_app.imports.options import Options
     from earlylook_app.imports.people import understand
 
@@ -42,10 +41,10 @@ def import_participants(
         understood = understand(file, options, datetime.now(UTC).date())
     elif dry_run:
         with open_site(data).sessions() as db:
-            understood = service.preview(db, operator(db, clinic), file, options)
+            understood = service.preview(db, at_command_line(db, clinic), file, options)
     else:
         with open_site(data).sessions.begin() as db:
-            outcome = service.import_participants(db, operator(db, clinic), file, options)
+            outcome = service.import_participants(db, at_command_line(db, clinic), file, options)
         understood = outcome.understood
         print(outcome)
         if outcome.added > outcome.out_of_research:

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from earlylook_app.commands.import_participants import ClinicName, Dates
-from earlylook_app.commands.options import Data, open_site
+from earlylook_app.commands.import_participants import Dates
+from earlylook_app.commands.options import Clinic, Data, open_site
 
 
 def import_videos(
@@ -20,7 +20,7 @@ def import_videos(
     replace: Annotated[bool, typer.Option("--replace", help="Supersede earlier files.")] = False,
     wait: Annotated[bool, typer.Option(help="Or leave the measuring to the server.")] = True,
     dates: Dates = None,
-    clinic: ClinicName = None,
+    clinic: Clinic = None,
 ) -> None:
     """Import and measure recordings, and print each file's status. Repeat it to resume."""
     from rich.console import Console
@@ -30,7 +30,7 @@ def import_videos(
     from earlylook.sheets.words import inert
     from earlylook_app.batches import folder as local
     from earlylook_app.batches import report, service
-    from earlylook_app.imports.operator import operator
+    from earlylook_app.clinics.directory import at_command_line
 
     if not any(data.glob("*.sqlite")):
         raise EarlylookError(f"{data} holds no site. Import the participants first.")
@@ -38,7 +38,7 @@ def import_videos(
     chosen = {"study": study.lower()} if study else {}
     offer = local.offer_of(folder, manifest, dates=dates, replace=replace, **chosen)
     with site.sessions() as db:
-        caller = operator(db, clinic)
+        caller = at_command_line(db, clinic)
         standing = report.of_plan(service.dry_run(site, db, caller, offer))
     console = Console(stderr=True, highlight=False)
     if not dry_run and standing.counts.keys() & {"ready", "known"}:

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from earlylook_app.site import Site
 
 Data = Annotated[Path, typer.Option(envvar="EARLYLOOK_DATA", help="The site's data folder.")]
+Clinic = Annotated[
+    str | None,
+    typer.Option(envvar="EARLYLOOK_CLINIC", help="Its name. Needed where there are several."),
+]
+Port = Annotated[int, typer.Option(help="The port that the site is served on.")]
 
 
 def open_site(data: Path, *, create_as_demo: bool = False) -> "Site":
@@ -26,3 +31,17 @@ def open_site(data: Path, *, create_as_demo: bool = False) -> "Site":
         raise EarlylookError(f"EARLYLOOK_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
     except OSError as error:
         raise EarlylookError(f"Cannot use {data} as a data folder: {error.strerror}.") from None
+
+
+def open_existing_site(data: Path) -> "Site":
+    """A mistyped path must not become a new, empty site."""
+    if not (data / "earlylook.sqlite").is_file():
+        raise EarlylookError(f"{data} holds no earlylook site.")
+    return open_site(data)
+
+
+def print_password_link(site: "Site", email: str, path: str, port: int) -> None:
+    address = str(site.settings.public_url or f"http://127.0.0.1:{port}").rstrip("/")
+    print(f"Choose a password for {email} at this link. It works once, for three days.")
+    print(f"  {address}{path}")
+    print(f"If you open the site at another address than {address}, put that one in its place.")

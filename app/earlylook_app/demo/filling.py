@@ -22,7 +22,8 @@ STAGES = "stages"
 
 
 def simulation(db: Session) -> Caller:
-    return Caller(db.scalars(select(Clinic)).one(), "Simulation", Role.administrator)
+    first = db.scalars(select(Clinic).order_by(Clinic.created_at).limit(1)).one()
+    return Caller(first, "Simulation", Role.administrator)
 
 
 def queue_parts(db: Session, parts: list[str]) -> None:

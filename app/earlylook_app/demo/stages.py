@@ -63,6 +63,7 @@ def add_stages(site: Site, caller: Caller, progress: Progress) -> Save:
             .join(Participant)
             .join(Result)
             .where(Screening.simulated, Result.outcome == "higher", Participant.label == "autistic")
+            .where(Screening.clinic_id == caller.clinic.id)
             .where(Screening.signed_at.is_(None), Screening.erase_at.is_(None))
         )
         examples = db.scalars(flagged.order_by(Screening.day).limit(3)).all()

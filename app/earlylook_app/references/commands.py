@@ -8,7 +8,6 @@ import typer
 
 from earlylook_app.cohorts.commands import (
     DATA,
-    Clinic,
     Cohort,
     Options,
     Out,
@@ -17,7 +16,7 @@ from earlylook_app.cohorts.commands import (
     open_workbench,
     study_key,
 )
-from earlylook_app.commands.options import Data
+from earlylook_app.commands.options import Clinic, Data
 
 Version = Annotated[UUID, typer.Argument(help="An id, as `freeze`, `train` or `list` prints it.")]
 model = typer.Typer(name="model", help="Make and use references and models.", no_args_is_help=True)

@@ -11,7 +11,9 @@ from earlylook_app.accounts.caller import Caller
 from earlylook_app.accounts.invitations import invite
 from earlylook_app.accounts.tables import Role, User
 from earlylook_app.audit import service as audit
-from earlylook_app.kit.errors import Conflict, NotFound
+from earlylook_app.clinics import directory
+from earlylook_app.installation import operators
+from earlylook_app.kit.errors import Conflict, Forbidden, NotFound
 from earlylook_app.kit.text import Email, Entry, Name
 
 
@@ -50,10 +52,23 @@ def _someone_else(db: Session, caller: Caller, user_id: UUID, refusal: str) -> U
     return get(db, caller, user_id)
 
 
+def _reopenable(db: Session, caller: Caller, user_id: UUID, refusal: str) -> User:
+    """Whoever can reopen an operator's account can act as an operator over other clinics."""
+    user = _someone_else(db, caller, user_id, refusal)
+    if user.operator and not caller.operator and directory.several(db):
+        raise Forbidden(f"{user.name} is an operator, so only another operator can do that.")
+    return user
+
+
+def require_free_email(db: Session, email: str) -> None:
+    """Across clinics, since the email alone tells who is signing in."""
+    if db.scalar(select(User.id).where(User.email == email)):
+        raise Conflict("Someone already has an account with that email.")
+
+
 def add(db: Session, caller: Caller, entry: NewUser) -> tuple[User, str]:
     """Returns the user and the path of their one-time link."""
-    if db.scalar(select(User.id).where(User.email == entry.email)):
-        raise Conflict("Someone already has an account with that email.")
+    require_free_email(db, entry.email)
     user = User(clinic_id=caller.clinic.id, **entry.model_dump())
     db.add(user)
     db.flush()
@@ -64,6 +79,8 @@ def add(db: Session, caller: Caller, entry: NewUser) -> tuple[User, str]:
 def change(db: Session, caller: Caller, user_id: UUID, entry: UserChange) -> User:
     refusal = "Ask another administrator to change your own role or access."
     user = _someone_else(db, caller, user_id, refusal)
+    if user.operator and not (entry.active and entry.role is Role.administrator):
+        operators.remove(db, caller, user.id)
     # Ended for good, so that giving access back revives nothing that was left open.
     if not entry.active:
         revoke.end_everything(db, user)
@@ -77,7 +94,7 @@ def change(db: Session, caller: Caller, user_id: UUID, entry: UserChange) -> Use
 
 def reset_password(db: Session, caller: Caller, user_id: UUID) -> tuple[User, str]:
     """The old password, sign-ins and tokens stop at once, in case someone else has them."""
-    user = _someone_else(db, caller, user_id, "Change your own password on your account page.")
+    user = _reopenable(db, caller, user_id, "Change your own password on your account page.")
     if not user.active:
         raise Conflict("This user has no access. Give it back first.")
     user.password_hash = None
@@ -88,7 +105,7 @@ def reset_password(db: Session, caller: Caller, user_id: UUID) -> tuple[User, st
 
 def switch_codes_off(db: Session, caller: Caller, user_id: UUID) -> User:
     """For a lost phone, which may itself be signed in."""
-    user = _someone_else(db, caller, user_id, "Switch your own codes off on your account page.")
+    user = _reopenable(db, caller, user_id, "Switch your own codes off on your account page.")
     codes.switch_off(db, user)
     revoke.end_sign_ins(db, user)
     audit.record(db, caller, "Switched a user's one-time codes off", detail=user.email)
