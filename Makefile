@@ -4,12 +4,12 @@ BIN := .venv/bin
 PORT ?= 8000
 DATA ?= .demo
 
-.PHONY: run test test-reference lint install browsers lock
+.PHONY: run test test-reference lint install programs lock
 
 run: install
 	$(BIN)/earlylook demo --data $(DATA) --port $(PORT)
 
-test: lint browsers
+test: lint programs
 	$(BIN)/pytest -n 2 --dist loadfile
 
 test-reference: install
@@ -33,11 +33,13 @@ install: .venv/.installed
 	$(UV) pip install --quiet --python .venv --no-deps --editable .
 	touch $@
 
-# Without apt, the browser tests say what to install.
-browsers:
-	@if ! { command -v chromium && command -v firefox-esr; } >/dev/null && command -v apt-get >/dev/null; then \
+# Without apt, the tests say what to install.
+PROGRAMS := chromium firefox-esr postgresql redis-server
+programs:
+	@if command -v apt-get >/dev/null && ! dpkg -s $(PROGRAMS) >/dev/null 2>&1; then \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq chromium firefox-esr; \
+		$$sudo apt-get update -qq && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PROGRAMS); \
 	fi
 
 # uv.lock names the package mirror that made it, so its export is what is committed.

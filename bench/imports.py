@@ -52,7 +52,7 @@ def main(scratch):
     for n in range(60):
         (videos / f"{n:05}_bubbles.mp4").write_bytes(sites.SAMPLE.read_bytes() + bytes(8 * n))
     client = sites.client_for(site, sites.add_user(site, caller.clinic))
-    with supervised_workers(site.settings):
+    with supervised_workers(site):
         live_seconds(client)
         for case in ("idle", "beside a batch"):
             if case != "idle":

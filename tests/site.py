@@ -4,10 +4,8 @@ import hashlib
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
@@ -15,6 +13,7 @@ from uuid import uuid4
 
 import httpx
 from fastapi.testclient import TestClient
+from sqlalchemy import select
 
 from earlylook_app.accounts import tokens
 from earlylook_app.accounts.caller import Caller
@@ -22,11 +21,14 @@ from earlylook_app.accounts.passwords import hash_password
 from earlylook_app.accounts.tables import Role, User
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.clock import now
+from earlylook_app.kit.connection import sqlite_file
+from earlylook_app.kit.database import Base
 from earlylook_app.kit.settings import Settings
 from earlylook_app.shipped import STATIC
 from earlylook_app.site import Site
 from earlylook_app.web.app import create_app
 from earlylook_worker.runner import run_next
+from tests.waiting import free_port, wait_until
 
 PASSWORD = "a long test password"
 SAMPLE = STATIC / "sample" / "face.mp4"
@@ -153,21 +155,23 @@ def run_jobs(site):
         pass
 
 
-def wait_until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (answer := condition()):
-        assert time.monotonic() < deadline, "Waited in vain."
-        time.sleep(0.05)
-    return answer
+def environment(settings):
+    """For a command that is to open the site with these settings."""
+    return os.environ | {f"EARLYLOOK_{k.upper()}": str(v) for k, v in settings.items()}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+def stored_rows(site):
+    """All that the database holds, as bytes to search. For SQLite, that includes freed pages."""
+    if not site.settings.database_url:
+        return sqlite_file(site.settings).read_bytes()
+    with site.sessions() as db:
+        rows = [db.execute(select(table)).all() for table in Base.metadata.sorted_tables]
+    values = (value for table in rows for row in table for value in row)
+    return b" ".join(v if isinstance(v, bytes) else str(v).encode() for v in values)
 
 
 class LiveServer:
-    """A real `earlylook serve` (or `demo`), which can be killed and started on the same port."""
+    """A real `earlylook serve` (`demo`, `web`), to kill and start again on the same port."""
 
     def __init__(self, folder, command="serve", **settings):
         port = free_port()
@@ -175,13 +179,12 @@ class LiveServer:
         self.log = folder.with_name(f"{folder.name}.log")
         self._command = [sys.executable, "-m", "earlylook_app", command]
         self._command += ["--data", str(folder), "--port", str(port)]
-        settings = {"workers": 1, "lease_seconds": 5} | settings
-        self._environment = {f"EARLYLOOK_{k.upper()}": str(v) for k, v in settings.items()}
+        self._environment = environment({"workers": 1, "lease_seconds": 5} | settings)
 
     def start(self):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command, env=os.environ | self._environment, stdout=log, stderr=log
+                self._command, env=self._environment, stdout=log, stderr=log
             )
         wait_until(self._ready, 180)
 

@@ -4,8 +4,8 @@ from tests.site import add_clinic, add_user, client_for, make_site
 
 
 @pytest.fixture
-def site(tmp_path):
-    return make_site(tmp_path / "site")
+def site(tmp_path, stack):
+    return make_site(tmp_path / "site", **stack)
 
 
 @pytest.fixture

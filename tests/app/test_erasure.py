@@ -4,11 +4,11 @@ import pytest
 from sqlalchemy import select, update
 
 from earlylook_app.clinics.tables import Clinic
+from earlylook_app.jobs.scheduler import queue_housekeeping
 from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
-from earlylook_worker.runner import queue_housekeeping
 from tests.site import add_child, make_link, ok, run_jobs, start_screening, submit, upload
 
 

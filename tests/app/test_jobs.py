@@ -16,8 +16,8 @@ LAPSED = timedelta(0)
 
 
 @pytest.fixture
-def site(tmp_path):
-    return make_site(tmp_path, lease_seconds=0.2)
+def site(tmp_path, stack):
+    return make_site(tmp_path, lease_seconds=0.2, **stack)
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from functools import cache
 import av
 import pytest
 
+from earlylook_app.jobs.scheduler import queue_housekeeping
 from earlylook_app.kit.clock import now
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
-from earlylook_worker.runner import queue_housekeeping
 from tests.clinic import change_row, in_days, sign, with_mchat
 from tests.site import (
     SAMPLE,

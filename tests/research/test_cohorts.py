@@ -12,8 +12,9 @@ from earlylook.progress import silent
 from earlylook_app.analyses.tables import StoredAnalysis
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.jobs import queue
+from earlylook_app.jobs.scheduler import queue_housekeeping
 from earlylook_app.recordings.tables import Recording
-from earlylook_worker.runner import TASKS, queue_housekeeping
+from earlylook_worker.runner import TASKS
 from tests.research.people import screenings, withdraw
 from tests.site import (
     add_clinic,

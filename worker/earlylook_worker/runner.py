@@ -3,39 +3,27 @@
 import faulthandler
 import logging
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from importlib import import_module
-from pathlib import Path
 
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
-import earlylook_app
 from earlylook.errors import EarlylookError
 from earlylook_app.jobs import queue
+from earlylook_app.jobs.catalogue import TASKS
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Task
-from earlylook_app.kit.errors import StorageFull
+from earlylook_app.kit.errors import StorageFull, Unavailable
 from earlylook_app.site import Site
 
 MAX_ATTEMPTS = 4
 WAIT_FOR_SPACE = timedelta(minutes=1)
-TASKS: dict[str, Task] = {
-    task.name: task
-    for path in sorted(Path(earlylook_app.__file__).parent.glob("*/tasks.py"))
-    for task in import_module(f"earlylook_app.{path.parent.name}.tasks").TASKS
-}
+WAIT_FOR_SERVICE = timedelta(seconds=3)
 
 log = logging.getLogger(__name__)
-
-
-def queue_housekeeping(site: Site) -> None:
-    with site.sessions.begin() as db:
-        for task in TASKS.values():
-            if task.every:
-                queue.enqueue_if_due(db, task.name, task.every)
 
 
 def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
@@ -56,8 +44,10 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
             if queue.end(db, job):
                 save(db)
     except StorageFull:
-        with site.sessions.begin() as db:
-            queue.retry_later(db, job, WAIT_FOR_SPACE, blameless=True)
+        _excuse(site, job, WAIT_FOR_SPACE)
+    except (Unavailable, OperationalError):
+        log.warning("Job %s (%s) waits for the database or the store", job.id, job.task)
+        _excuse(site, job, WAIT_FOR_SERVICE)
     except EarlylookError as refusal:
         _fail(site, task, job, str(refusal))
     except Exception as fault:
@@ -68,6 +58,16 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
         else:
             _fail(site, task, job, f"The analysis met a fault ({type(fault).__name__}).")
     return True
+
+
+def _excuse(site: Site, job: Job, delay: timedelta) -> None:
+    """Outlasts an outage of the database, or the lapsed lease would count against the job."""
+    while True:
+        with suppress(OperationalError):
+            with site.sessions.begin() as db:
+                queue.retry_later(db, job, delay, blameless=True)
+            return
+        time.sleep(1)
 
 
 @contextmanager

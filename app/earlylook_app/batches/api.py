@@ -6,10 +6,9 @@ from fastapi import APIRouter, Depends, Header, Path
 from earlylook_app.batches import report, service
 from earlylook_app.batches.plan import Offer
 from earlylook_app.recordings import upload
-from earlylook_app.recordings.api import BINARY_BODY, Body
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.web.access import Me, research_staff
-from earlylook_app.web.context import Db, ThisSite
+from earlylook_app.web.context import BINARY_BODY, Body, Db, ThisSite
 
 router = APIRouter(prefix="/batches", tags=["Batches"])
 MAX_OFFER_BYTES = 40 * 2**20

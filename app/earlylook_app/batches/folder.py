@@ -52,7 +52,7 @@ def finish(
     site: Site, caller: Caller, batch_id: UUID, progress: Progress = silent
 ) -> report.Report:
     """Wait for the batch, running it here as far as no server's workers do."""
-    with supervised_workers(site.settings, urgent=False):
+    with supervised_workers(site, resident=()):
         while True:
             began = time.monotonic()
             with site.sessions() as db:

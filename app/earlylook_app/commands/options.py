@@ -20,6 +20,7 @@ Port = Annotated[int, typer.Option(help="The port that the site is served on.")]
 
 def open_site(data: Path, *, create_as_demo: bool = False) -> "Site":
     from pydantic import ValidationError
+    from sqlalchemy.exc import OperationalError
 
     from earlylook_app.kit.settings import Settings
     from earlylook_app.site import Site
@@ -28,7 +29,11 @@ def open_site(data: Path, *, create_as_demo: bool = False) -> "Site":
         return Site.open(Settings(data=data.resolve()), create_as_demo=create_as_demo)
     except ValidationError as error:
         first = error.errors()[0]
-        raise EarlylookError(f"EARLYLOOK_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
+        name = "".join(f"EARLYLOOK_{str(field).upper()}: " for field in first["loc"][:1])
+        raise EarlylookError(f"{name}{first['msg'].removeprefix('Value error, ')}.") from None
+    except OperationalError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise EarlylookError(f"Cannot open the database: {cause}") from None
     except OSError as error:
         raise EarlylookError(f"Cannot use {data} as a data folder: {error.strerror}.") from None
 

@@ -2,12 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from earlylook.errors import EarlylookError
 from earlylook_app.commands.options import Data, open_site
+
+if TYPE_CHECKING:
+    from earlylook_app.site import Site
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
 Host = Annotated[
@@ -21,32 +24,40 @@ Https = Annotated[
 ]
 
 
-def serve(
-    data: Data = Path("earlylook-data"), port: Port = 8000, host: Host = None, https: Https = False
-) -> None:
-    """Run a real site."""
+def greeting(site: "Site", own_address: str) -> str:
+    """With the link that makes the first administrator, until there is one."""
     from earlylook_app.accounts.invitations import invite_founder
     from earlylook_app.kit.keys import key_file
-    from earlylook_app.web.server import Server
 
-    server = Server(host, port, https=https)
-    site = open_site(data)
     if site.demo:
-        raise EarlylookError(f"{data} holds a demo, for good. Give a real site its own folder.")
-    greeting = [f"earlylook is at {server.address}"]
-    address = str(site.settings.public_url or server.address).rstrip("/")
+        raise EarlylookError(
+            f"{site.settings.data} holds a demo, for good. Give a real site its own folder."
+        )
+    lines = [f"earlylook is at {own_address}"]
+    address = str(site.settings.public_url or own_address).rstrip("/")
     if site.settings.public_url:
-        greeting.append(f"Links use its public address, {address}")
+        lines.append(f"Links use its public address, {address}")
     with site.sessions.begin() as db:
         link = invite_founder(db)
     if link:
         key = "EARLYLOOK_SITE_KEY" if site.settings.site_key else key_file(site.settings)
-        greeting += [
+        lines += [
             f"Create the administrator with this one-time link:\n  {address}{link}",
             f"Keep a copy of {key} somewhere safe, apart from the data.\n"
             "Without it no recording can be opened.",
         ]
-    server.run(site, "\n\n".join(greeting))
+    return "\n\n".join(lines)
+
+
+def serve(
+    data: Data = Path("earlylook-data"), port: Port = 8000, host: Host = None, https: Https = False
+) -> None:
+    """Run a real site."""
+    from earlylook_app.web.server import Server
+
+    server = Server(host, port, https=https)
+    site = open_site(data)
+    server.run(site, greeting(site, server.address))
 
 
 def demo(

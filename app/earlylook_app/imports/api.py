@@ -8,9 +8,8 @@ from earlylook_app.imports import service
 from earlylook_app.imports.cells import Column
 from earlylook_app.imports.options import Options
 from earlylook_app.kit.text import View
-from earlylook_app.recordings.api import BINARY_BODY, Body
 from earlylook_app.web.access import Me, research_staff
-from earlylook_app.web.context import Db
+from earlylook_app.web.context import BINARY_BODY, Body, Db
 
 router = APIRouter(prefix="/imports", tags=["Imports"])
 MAX_SHEET_BYTES = USUAL.megabytes * 2**20

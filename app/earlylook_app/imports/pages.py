@@ -3,8 +3,8 @@ from fastapi import APIRouter, Response
 from earlylook_app.imports import service
 from earlylook_app.imports.api import MAX_SHEET_BYTES, Chosen
 from earlylook_app.imports.columns import CHOICES, MEANINGS
-from earlylook_app.recordings.api import Body
 from earlylook_app.web.access import Me, research_staff
+from earlylook_app.web.context import Body
 from earlylook_app.web.page import Page
 
 router = APIRouter(prefix="/research/import")

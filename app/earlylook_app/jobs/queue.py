@@ -13,6 +13,8 @@ from earlylook_app.kit.database import changed
 
 UNFINISHED = (JobState.queued, JobState.running)
 NO_SUBJECT = UUID(int=0)
+NEW_WORK = "new_work"
+MOST_WOKEN = 32
 
 
 class Priority(IntEnum):
@@ -43,6 +45,13 @@ def keep_in_background(db: Session) -> None:
     db.info["most_urgent"] = Priority.background
 
 
+def announce(db: Session, lane: Lane, jobs: int = 1) -> None:
+    """Where workers wait for a message, have some woken once this session commits."""
+    lanes = db.info.setdefault(NEW_WORK, [])
+    # A woken worker goes on until its lane is empty.
+    lanes += [lane] * min(jobs, MOST_WOKEN - lanes.count(lane))
+
+
 def enqueue(
     db: Session, task: str, subject_id: UUID, priority: Priority, **arguments: object
 ) -> Job:
@@ -50,6 +59,7 @@ def enqueue(
     priority = max(priority, db.info.get("most_urgent", priority))
     job = Job(task=task, subject_id=subject_id, priority=priority, arguments=arguments)
     db.add(job)
+    announce(db, Lane.urgent if priority < Priority.background else Lane.background)
     return job
 
 
@@ -75,6 +85,7 @@ def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None
     """Take the most urgent job that is waiting, or whose lease has lapsed."""
     free = (Job.state.in_(UNFINISHED), Job.not_before <= now(), _IN_LANE[lane])
     waiting = select(Job.id).where(*free).order_by(Job.priority, Job.id)
+    waiting = waiting.with_for_update(skip_locked=True)  # PostgreSQL's workers need not queue up.
     while (job_id := db.scalar(waiting.limit(1))) is not None:
         take = update(Job).where(Job.id == job_id, *free)
         job: Job | None = db.scalar(

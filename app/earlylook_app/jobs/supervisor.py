@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -21,13 +21,13 @@ NICENESS = 10
 Worker = subprocess.Popen[bytes]
 
 
-def _start(settings: Settings, lane: Lane) -> Worker:
+def _start(settings: Settings, lane: Lane, *, stay: bool) -> Worker:
     # Idle BLAS threads spin, and would slow the other workers.
     one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     worker = subprocess.Popen(
-        [sys.executable, "-P", "-m", "earlylook_worker", lane],
-        env=os.environ | one_thread | {"EARLYLOOK_DATA": str(settings.data)},
-        # The worker ends when this pipe closes, as it does however the server ends.
+        [sys.executable, "-P", "-m", "earlylook_worker", lane, *["--stay"] * stay],
+        env=os.environ | one_thread | settings.as_environment(),
+        # The worker ends when this pipe closes, as it does however this process ends.
         stdin=subprocess.PIPE,
         # Out of reach of Ctrl+C. In a new session, Linux would ignore its niceness.
         process_group=0,
@@ -39,21 +39,28 @@ def _start(settings: Settings, lane: Lane) -> Worker:
 
 
 @contextmanager
-def supervised_workers(settings: Settings, *, urgent: bool = True) -> Iterator[None]:
-    """Up to `settings.workers` in each lane. Background jobs run elsewhere count towards that."""
-    site, stopping = Site.open(settings), threading.Event()
+def supervised_workers(site: Site, resident: Collection[Lane] = (Lane.urgent,)) -> Iterator[None]:
+    """Keep `settings.workers` in each resident lane.
+
+    Background workers that are not resident start while there is a backlog, until that many
+    background jobs run, here or elsewhere.
+    """
+    settings, stopping = site.settings, threading.Event()
     workers: dict[Lane, list[Worker]] = {lane: [] for lane in Lane}
 
     def top_up(lane: Lane, wanted: int) -> None:
         alive = workers[lane] = [worker for worker in workers[lane] if worker.poll() is None]
-        alive.extend(_start(settings, lane) for _ in range(wanted - len(alive)))
+        missing = range(wanted - len(alive))
+        alive.extend(_start(settings, lane, stay=lane in resident) for _ in missing)
 
     def look() -> None:
-        top_up(Lane.urgent, settings.workers * urgent)
-        with suppress(SQLAlchemyError), site.sessions() as db:
-            waiting, running = backlog(db, Lane.background)
-            room = waiting and running < settings.workers
-            top_up(Lane.background, min(waiting + running, settings.workers) if room else 0)
+        for lane in resident:
+            top_up(lane, settings.workers)
+        if Lane.background not in resident:
+            with suppress(SQLAlchemyError), site.sessions() as db:
+                waiting, running = backlog(db, Lane.background)
+                room = waiting and running < settings.workers
+                top_up(Lane.background, min(waiting + running, settings.workers) if room else 0)
 
     def watch() -> None:
         while not stopping.wait(0.5):
@@ -68,5 +75,5 @@ def supervised_workers(settings: Settings, *, urgent: bool = True) -> Iterator[N
         stopping.set()
         watcher.join()
         for worker in (*workers[Lane.urgent], *workers[Lane.background]):
-            worker.terminate()
+            worker.kill()  # Its job is claimed again when the lease lapses.
             worker.wait()

@@ -1,9 +1,7 @@
-"""The database connection, and the column types that every feature shares."""
+"""The column types and conditional writes that every feature shares."""
 
-import sqlite3
 from datetime import UTC, datetime
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any, ClassVar
 from uuid import UUID, uuid4
 
@@ -11,16 +9,12 @@ from sqlalchemy import (
     JSON,
     DateTime,
     Dialect,
-    Engine,
     Enum,
     Executable,
     MetaData,
     TypeDecorator,
-    create_engine,
-    event,
 )
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.engine import URL
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
 
 from earlylook_app.kit.clock import now
@@ -62,24 +56,6 @@ class Base(DeclarativeBase):
     }
 
 
-def connect(path: Path) -> Engine:
-    # Reads hold no lock between statements, and a write takes its lock at once: no deadlocks.
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"isolation_level": "IMMEDIATE", "timeout": 30},
-        hide_parameters=True,
-        max_overflow=-1,
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        # A rollback journal, since some SQLite versions corrupt a WAL when they reset it.
-        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
 def changed(db: Session, statement: Executable) -> bool:
     """Run a conditional write, and tell whether it met a row."""
     db.flush()
@@ -88,4 +64,6 @@ def changed(db: Session, statement: Executable) -> bool:
 
 def insert_once(db: Session, table: type[Base], **values: object) -> bool:
     """Insert unless the key is taken, which a concurrent retry may just have done."""
-    return changed(db, sqlite.insert(table).values(**values).on_conflict_do_nothing())
+    insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
+    statement = insert(table).values(**values).on_conflict_do_nothing()
+    return changed(db, statement.execution_options(preserve_rowcount=True))

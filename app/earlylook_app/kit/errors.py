@@ -35,3 +35,9 @@ class TooManyTries(Refusal):
 
 class StorageFull(Refusal):
     status = 507
+
+
+class Unavailable(Refusal):
+    """The database or the store does not answer. The same request will work later."""
+
+    status = 503

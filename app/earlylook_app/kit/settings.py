@@ -2,20 +2,42 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, HttpUrl, SecretStr
+from pydantic import Field, HttpUrl, SecretStr, ValidationInfo, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_SCHEMES = {
+    "database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"),
+    "redis_url": ("redis://", "rediss://"),
+}
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="EARLYLOOK_", hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix="EARLYLOOK_", env_ignore_empty=True, hide_input_in_errors=True
+    )
 
     data: Path
     site_key: SecretStr | None = None
     workers: int = Field(default=min(os.cpu_count() or 1, 4), ge=0)
     lease_seconds: float = Field(default=20, gt=0)
     idle_minutes: float = Field(default=30, gt=0)
+
+    database_url: SecretStr | None = None
+    """PostgreSQL, in place of the data folder's SQLite."""
+    database_connections: int = Field(default=10, ge=2)
+    """How many requests each web process works on at once."""
+    redis_url: SecretStr | None = None
+    """Wakes workers through Celery, in place of their polling."""
+    s3_bucket: str | None = None
+    """In place of the data folder's store."""
+    s3_prefix: str | None = None
+    s3_endpoint: HttpUrl | None = None
+    """For a server other than Amazon's."""
+    s3_region: str = "us-east-1"
+    s3_access_key: str | None = None
+    s3_secret_key: SecretStr | None = None
 
     public_url: HttpUrl | None = None
     """Where families reach the site."""
@@ -27,3 +49,30 @@ class Settings(BaseSettings):
     smtp_user: str | None = None
     smtp_password: SecretStr = SecretStr("")
     smtp_from: str | None = None
+
+    @field_validator("database_url", "redis_url")
+    @classmethod
+    def _known_scheme(cls, url: SecretStr | None, field: ValidationInfo) -> SecretStr | None:
+        schemes = _SCHEMES[str(field.field_name)]
+        if url and not url.get_secret_value().startswith(schemes):
+            raise ValueError(f"must begin with {schemes[0]}")
+        return url
+
+    @model_validator(mode="after")
+    def _bucket_has_keys(self) -> Self:
+        # Without keys, the S3 client would go and ask a cloud's metadata service for some.
+        if self.s3_bucket and not (self.s3_access_key and self.s3_secret_key):
+            raise ValueError(
+                "EARLYLOOK_S3_BUCKET needs EARLYLOOK_S3_ACCESS_KEY and EARLYLOOK_S3_SECRET_KEY"
+            )
+        return self
+
+    def as_environment(self) -> dict[str, str]:
+        """For a child process, which then has the same settings."""
+        return {
+            f"EARLYLOOK_{name.upper()}": (
+                value.get_secret_value() if isinstance(value, SecretStr) else str(value)
+            )
+            for name, value in self
+            if value is not None
+        }

@@ -1,36 +1,100 @@
-"""The store for recordings and tracks. It only ever sees ciphertext."""
+"""The store for recordings and tracks: a folder, or an S3 bucket. It only sees ciphertext."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from obstore.store import LocalStore
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore, S3Store
 
-from earlylook_app.kit.errors import StorageFull
+from earlylook_app.kit.errors import StorageFull, Unavailable
 from earlylook_app.kit.files import sync
+from earlylook_app.kit.language import translatable
+from earlylook_app.kit.settings import Settings
+
+if TYPE_CHECKING:
+    from obstore.store import S3Config
 
 # The database and its journal share the disk, and must never be the ones to find it full.
 RESERVE_BYTES = 64 * 2**20
 
 
+class StoreUnavailable(Unavailable):
+    def __init__(self) -> None:
+        super().__init__(translatable("The server cannot reach its storage. Please try again."))
+
+
+@contextmanager
+def _reachable() -> Iterator[None]:
+    try:
+        yield
+    except BaseError as error:
+        raise StoreUnavailable from error
+
+
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._objects = LocalStore(folder, mkdir=True, automatic_cleanup=True)
+    def __init__(self, objects: LocalStore | S3Store) -> None:
+        self._objects = objects
 
     def put(
         self, name: str, content: bytes, *, durable: bool = True, despite_low_space: bool = False
     ) -> None:
         """Once this returns, the content is on disk, unless it can be made again and says so."""
+        with _reachable():
+            self._objects.put(name, content, use_multipart=False)
+
+    def get(self, name: str) -> bytes:
+        """Raises FileNotFoundError for a name that the store does not hold."""
+        with _reachable():
+            return self._objects.get(name).bytes().to_bytes()
+
+    def names(self, prefix: str | None = None) -> Iterator[str]:
+        with _reachable():
+            for batch in self._objects.list(prefix):
+                yield from (item["path"] for item in batch)
+
+    def delete_under(self, prefix: str) -> None:
+        with _reachable():
+            self._objects.delete(list(self.names(prefix)))
+
+
+class FolderStore(Store):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(LocalStore(folder, mkdir=True, automatic_cleanup=True))
+        self._folder = folder
+
+    def put(
+        self, name: str, content: bytes, *, durable: bool = True, despite_low_space: bool = False
+    ) -> None:
         needed = 0 if despite_low_space else len(content) + RESERVE_BYTES
         if shutil.disk_usage(self._folder).free < needed:
             raise StorageFull("The server's disk is full. Ask the administrator to free space.")
-        self._objects.put(name, content, use_multipart=False)
+        super().put(name, content)
         if durable:
             for path in (Path(name), *Path(name).parents):
                 sync(self._folder / path)
 
-    def get(self, name: str) -> bytes:
-        return self._objects.get(name).bytes().to_bytes()
 
-    def delete_under(self, prefix: str) -> None:
-        self._objects.delete([item["path"] for item in self._objects.list(prefix).collect()])
+def open_store(settings: Settings) -> Store:
+    if not (settings.s3_bucket and settings.s3_access_key and settings.s3_secret_key):
+        return FolderStore(settings.data / "store")
+    config: S3Config = {
+        "region": settings.s3_region,
+        "access_key_id": settings.s3_access_key,
+        "secret_access_key": settings.s3_secret_key.get_secret_value(),
+    }
+    if settings.s3_endpoint:
+        config["endpoint"] = str(settings.s3_endpoint).rstrip("/")
+    return Store(
+        S3Store(
+            settings.s3_bucket,
+            prefix=settings.s3_prefix,
+            config=config,
+            client_options={"allow_http": config.get("endpoint", "").startswith("http:")},
+            # Browsers and jobs try again by themselves, without holding a connection meanwhile.
+            retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=5)},
+        )
+    )

@@ -1,7 +1,7 @@
 from typing import Annotated, Self
 from uuid import UUID
 
-from fastapi import APIRouter, Depends, Header, Path, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Response
 
 from earlylook.face.track import Capture
 from earlylook.quality import capture_problems
@@ -14,22 +14,15 @@ from earlylook_app.recordings.tables import Recording, RecordingState
 from earlylook_app.screenings.dependencies import ThisScreening
 from earlylook_app.site import Site
 from earlylook_app.web.access import Me, clinical_staff, with_the_child
-from earlylook_app.web.context import Db, ThisSite
+from earlylook_app.web.context import BINARY_BODY, Body, Db, ThisSite
 
 router = APIRouter(prefix="/screenings/{screening_id}/recordings", tags=["Recordings"])
-_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-BINARY_BODY = {"requestBody": {"content": _BINARY}}
 
 
 def _recording(db: Db, screening: ThisScreening, recording_id: UUID) -> Recording:
     return takes.get(db, screening, recording_id)
 
 
-async def _body(request: Request) -> bytes:
-    return await request.body()
-
-
-Body = Annotated[bytes, Depends(_body)]
 ThisRecording = Annotated[Recording, Depends(_recording)]
 
 
@@ -87,10 +80,10 @@ def begin_recording(
 def put_chunk(
     site: ThisSite,
     db: Db,
+    content: Body,
     recording: ThisRecording,
     number: Annotated[int, Path(ge=0, lt=upload.MAX_CHUNKS)],
     x_checksum_sha256: Annotated[str, Header()],
-    content: Body,
     x_spans: Annotated[str | None, Header()] = None,
 ) -> None:
     """The next part of the file, up to 16 MB, numbered from 0. An answer means it is on disk.

@@ -189,6 +189,8 @@ def complete(db: Session, caller: Caller, recording: Recording, entry: Completio
         return
     screening = recording.screening
     screening.participant.active_at = now()
+    # Two last steps may complete at once, and the later must see the earlier.
+    screenings.lock(db, screening)
     screenings.ask_for_review(screening)
     audit.record(db, caller, "Added a recording", screening.participant_id, recording.step)
     if takes.all_settled(db, screening):

@@ -132,6 +132,12 @@ def require_unsigned(screening: Screening) -> None:
         raise AlreadySigned
 
 
+def lock(db: Session, screening: Screening) -> None:
+    """Until the transaction ends. On SQLite, any earlier write in it has done as much."""
+    db.flush()
+    db.refresh(screening, with_for_update={"key_share": True})
+
+
 def hold_unsigned(db: Session, screening: Screening) -> None:
     """Locks the row, so that no one else signs before this transaction ends."""
     require_unsigned(screening)

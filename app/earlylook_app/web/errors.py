@@ -1,19 +1,23 @@
 """Turns every refusal into JSON for the API, or a page for a browser."""
 
+import logging
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from earlylook.errors import EarlylookError
-from earlylook_app.kit.errors import NotSignedIn, Refusal
+from earlylook_app.kit.errors import NotSignedIn, Refusal, Unavailable
 from earlylook_app.kit.language import translatable, translations
 from earlylook_app.web.access import DeviceLocked
 from earlylook_app.web.language import browser_language
 from earlylook_app.web.page import FormRefused, describe, render
+
+log = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
@@ -43,6 +47,12 @@ def handle_errors(app: FastAPI) -> None:
     def refused(request: Request, error: EarlylookError) -> Response:
         status = getattr(error, "status", Refusal.status)
         return _answer(request, status, type(error).__name__, str(error))
+
+    @app.exception_handler(OperationalError)
+    def database_away(request: Request, error: OperationalError) -> Response:
+        log.warning("The database failed: %s", type(error.orig).__name__)
+        detail = translatable("The server cannot reach its database. Please try again.")
+        return _answer(request, Unavailable.status, Unavailable.__name__, detail)
 
     @app.exception_handler(FormRefused)
     def form_refused(request: Request, error: FormRefused) -> Response:

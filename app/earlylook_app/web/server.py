@@ -1,18 +1,22 @@
 """Runs the web application and its workers until told to stop."""
 
 import logging
+import os
 import socket
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 from typing import Any
 
 import segno
 import uvicorn
 from fastapi import FastAPI
 from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
 
 from earlylook.errors import EarlylookError
+from earlylook_app.jobs.scheduler import keep_schedule
 from earlylook_app.jobs.supervisor import supervised_workers
+from earlylook_app.kit.settings import Settings
 from earlylook_app.network.addresses import addresses_for
 from earlylook_app.network.authority import Authority
 from earlylook_app.network.https import Https
@@ -38,7 +42,11 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _config(app: ASGIApp, **options: Any) -> uvicorn.Config:
+def app_from_environment() -> FastAPI:
+    return create_app(Site.open(Settings()))
+
+
+def _config(app: ASGIApp | str, **options: Any) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         # Addresses hold searches for names, and links' tokens.
@@ -75,12 +83,29 @@ class Server:
     def run(self, site: Site, greeting: str) -> None:
         app = create_app(site)
         config = _config(app, forwarded_allow_ips=site.settings.trusted_proxies)
-        with supervised_workers(site.settings):
+        with supervised_workers(site):
+            if site.settings.workers:
+                Thread(target=keep_schedule, args=(site, Event()), daemon=True).start()
             print(f"\n{greeting}\n")
             if self._set_up_socket:
                 _show_tablets_the_way(self._add_https(site, app, config, self._set_up_socket))
             print("Press Ctrl+C to stop.", flush=True)
             uvicorn.Server(config).run([self._socket])
+
+    def run_web_alone(self, site: Site, processes: int) -> None:
+        """Without workers. Each process opens the site for itself."""
+        os.environ.update(site.settings.as_environment())
+        config = _config(
+            f"{__name__}:{app_from_environment.__name__}",
+            factory=True,
+            workers=processes,
+            forwarded_allow_ips=site.settings.trusted_proxies,
+            timeout_worker_healthcheck=30,
+        )
+        if processes == 1:
+            uvicorn.Server(config).run([self._socket])
+        else:
+            Multiprocess(config, [self._socket]).run()
 
     def _add_https(
         self, site: Site, app: FastAPI, config: uvicorn.Config, set_up_socket: socket.socket
