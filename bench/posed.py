@@ -5,7 +5,9 @@ python -m bench.posed analysis   the whole analysis of 193 children with 24 clip
 """
 
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -18,8 +20,9 @@ from earlylook.stats.forest_growing import grow
 from earlylook.studies import get_study
 from earlylook.studies.posed import features
 from earlylook.studies.posed.learning import RULES, Clips
+from earlylook.studies.posed.settings import Reading
 from tests.outside_data import SHARED
-from tests.posed.forms import NO_VISIBLE_SMILE, portraits, smiles_told
+from tests.posed.forms import portraits, smiles_told
 
 STUDY = get_study("posed")
 PEER_TREES = 25
@@ -42,7 +45,7 @@ def one_frame():
 
 
 def one_forest():
-    clips = Clips.of(list(STUDY.simulate(1)), STUDY.protocol, False, silent)
+    clips = Clips.of(list(STUDY.simulate(1)), STUDY.protocol, Reading(from_rest=True), silent)
     typical = np.array([member.label == "typical" for member in clips.members])[clips.member]
     x, y = clips.x[typical & clips.kept], clips.prompted[typical & clips.kept]
     grow(x[:99], y[:99], 4, RULES._replace(trees=1))  # Compiles.
@@ -62,10 +65,14 @@ def one_forest():
 
 
 def real_smiles():
-    x, smiles, people = portraits(SHARED / "data" / "portraits")
-    for kept in (np.ones(len(x), bool), ~np.isin(people, NO_VISIBLE_SMILE)):
-        share = smiles_told(x[kept], smiles[kept], people[kept], RULES.trees)
-        print(f"Smiling or neutral, {kept.sum()} photographs: {share:.1%}")
+    with tempfile.TemporaryDirectory() as scratch:
+        visits = portraits(SHARED / "data" / "portraits", Path(scratch))
+    for from_rest in (1, 0):
+        shares = smiles_told(visits, RULES.trees, 20, from_rest=from_rest)
+        print(
+            f"Smiling or neutral, {len(visits)} people, {from_rest=}: {shares.mean():.1%} "
+            f"over {len(shares)} splits ({shares.min():.1%} to {shares.max():.1%})"
+        )
 
 
 def analysis():

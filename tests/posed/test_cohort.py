@@ -9,6 +9,7 @@ from earlylook.studies import get_study
 from earlylook.studies.posed import simulation
 from earlylook.studies.posed.analysis import importance, recognition
 from earlylook.studies.posed.learning import Clips, Grower
+from earlylook.studies.posed.settings import Reading
 
 STUDY = get_study("posed").with_options(trees=5)
 
@@ -20,7 +21,7 @@ def cohort():
 
 @pytest.fixture(scope="module")
 def clips(cohort):
-    return Clips.of(cohort, STUDY.protocol, False, lambda share: None)
+    return Clips.of(cohort, STUDY.protocol, Reading(from_rest=True), lambda share: None)
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +88,17 @@ def test_a_reference_travels_without_its_children_and_never_scores_a_real_one(co
     assert len(sections[2].figures) == 24
     for section in sections:
         assert "<svg" in STUDY.draw(section.figures[0].key, measures, tracks, received)
+
+
+def test_a_lone_clip_is_not_read_against_itself(cohort, reference):
+    tracks = cohort[-1].tracks
+    lone, paired = (
+        STUDY.measure({key: tracks[key] for key in keys}, reference)
+        for keys in (["rv_joy"], ["baseline", "rv_joy"])
+    )
+
+    assert "needs the relaxed face" in lone.withheld["rv_joy.probability.joy"]
+    assert paired.measures["rv_joy.probability.joy"] is not None
 
 
 def test_matched_subgroups_are_separate_and_alike_in_sex(clips):

@@ -10,6 +10,7 @@ from earlylook.studies import get_study
 from earlylook.studies.posed import clips, features, simulation
 from earlylook.studies.posed.keeping import FRONTAL_POINTS, packed
 from earlylook.studies.posed.screening import child_values
+from earlylook.studies.posed.settings import Reading
 from tests.posed.forms import portraits, smiles_told
 from tests.site import SAMPLE
 
@@ -59,8 +60,22 @@ def test_the_apex_is_at_the_90th_percentile_from_the_baseline_and_ignores_the_pr
 
     assert measures["rv_joy.apex_s"] == measures["rv_anger.apex_s"] == 108 / 30
     assert measures["rv_joy.au12"] > 0.6
-    assert clips.apexes(tracks | {"baseline": smiling(np.ones(90))})["rv_joy"].row == 12
-    assert clips.apexes(tracks, trimmed=True)["rv_joy"].row == 120
+    assert clips.apexes(tracks | {"baseline": smiling(np.ones(90))}, Reading())["rv_joy"].row == 12
+    assert clips.apexes(tracks, Reading(trimmed=True))["rv_joy"].row == 120
+
+
+def test_a_grin_at_the_start_is_not_taken_for_the_relaxed_face():
+    keys = [step.key for step in STUDY.protocol.steps[1:]]
+    tracks = {key: smiling(np.full(60, float("joy" in key))) for key in keys}
+
+    found = [
+        clips.apexes(tracks | {"baseline": smiling(np.full(60, grin))}, Reading(from_rest=True))
+        for grin in (0.0, 1.0)
+    ]
+
+    for apexes in found:
+        assert not apexes["rv_neutral"].features.any()
+        assert apexes["rv_joy"].action_units["au12"] > 0.6
 
 
 def test_a_clip_needs_half_of_its_frames_within_30_degrees():
@@ -89,7 +104,7 @@ def test_a_video_keeps_its_features_and_its_pictures_stay_out_of_what_is_stored_
     stored = track.signals_to_bytes()
     measures = STUDY.measure({"rv_joy": Track.from_signal_bytes(stored)})
 
-    assert clips.apexes({"rv_joy": track})["rv_joy"].features.shape == (1617,)
+    assert clips.apexes({"rv_joy": track}, Reading())["rv_joy"].features.shape == (1617,)
     assert "no usable relaxed face" in measures.quality["rv_joy"].notes[-1]
     assert track.stills[0].startswith(b"\xff\xd8")
     assert track.stills[0] not in stored
@@ -98,8 +113,7 @@ def test_a_video_keeps_its_features_and_its_pictures_stay_out_of_what_is_stored_
     assert "<image" not in STUDY.draw_filmed("rv_joy", measures, replace(track, stills=()))
 
 
-def test_a_forest_tells_most_real_smiles_from_neutral_faces_of_other_people(shared):
-    x, smiles, people = portraits(shared / "data" / "portraits")
+def test_a_forest_tells_real_smiles_from_neutral_faces_of_other_people(shared, tmp_path):
+    visits = portraits(shared / "data" / "portraits", tmp_path)
 
-    # Two of the people do not visibly smile, and several others barely do.
-    assert smiles_told(x, smiles, people, trees=50) >= 0.8
+    assert smiles_told(visits, trees=40, splits=5).mean() >= 0.9

@@ -60,8 +60,8 @@ class PosedStudy(Study):
     ) -> Measures:
         from earlylook.studies.posed.screening import measure
 
-        trimmed = bool(round(self.options["trimmed"].value))
-        return measure(tracks, protocol or self.protocol, reference, participant, trimmed)
+        reading = settings.Reading.of(self._chosen)
+        return measure(tracks, protocol or self.protocol, reference, participant, reading)
 
     def summary(
         self, measures: Measures, reference: Reference | None, age_months: float | None = None

@@ -16,7 +16,9 @@ from earlylook.studies.posed.settings import (
     APEX_PERCENTILE,
     BASELINE,
     MAX_ANGLE,
+    MIN_CLIPS,
     MIN_VALID,
+    Reading,
 )
 from earlylook.values import Floats
 
@@ -26,8 +28,9 @@ _FEATURED = len(features.POINTS)
 @dataclass(frozen=True)
 class Apex:
     row: int
-    features: Floats
-    """Geometry, and then appearance where there were pixels."""
+    features: Floats | None
+    """Geometry, and then appearance where there were pixels. None for a change from a resting
+    face that is not known."""
     action_units: dict[str, float]
 
 
@@ -51,17 +54,16 @@ def _frontal(track: Track) -> Floats:
     return points
 
 
+def _facing(track: Track) -> NDArray[np.bool_]:
+    yaw, pitch = (np.abs(track.signals[angle]) for angle in ("yaw", "pitch"))
+    return np.asarray(
+        (exclusions(track) == Exclusion.NONE) & ~(yaw > MAX_YAW) & ~(pitch > MAX_PITCH)
+    )
+
+
 def neutral_face(tracks: Iterable[Track]) -> Floats | None:
     """The median over the rows that face the camera. None with fewer than 30."""
-    rows = [
-        _frontal(track)[
-            (exclusions(track) == Exclusion.NONE)
-            & ~(np.abs(track.signals["yaw"]) > MAX_YAW)
-            & ~(np.abs(track.signals["pitch"]) > MAX_PITCH)
-        ]
-        for track in tracks
-        if "frame" in track.extras
-    ]
+    rows = [_frontal(track)[_facing(track)] for track in tracks if "frame" in track.extras]
     if sum(map(len, rows)) < expression.MIN_NEUTRAL_ROWS:
         return None
     shared = min(one.shape[1] for one in rows)
@@ -69,20 +71,36 @@ def neutral_face(tracks: Iterable[Track]) -> Floats | None:
 
 
 def has_baseline(tracks: Mapping[str, Track]) -> bool:
-    return BASELINE in tracks and neutral_face([tracks[BASELINE]]) is not None
+    """Whether the relaxed face was seen, and was no smile beside the usual face of a whole visit.
+
+    A child who grins at the start would otherwise seem to frown ever after.
+    """
+    relaxed = neutral_face([tracks[BASELINE]]) if BASELINE in tracks else None
+    if relaxed is None or len(tracks) <= MIN_CLIPS:
+        return relaxed is not None
+    usual = neutral_face(tracks.values())
+    if usual is None or len(usual) == _FEATURED:
+        return True
+    face = expression.Face(relaxed[None, _FEATURED:], usual[_FEATURED:])
+    return not expression.action_units(face)["au12"][0] >= expression.OCCURS
 
 
-def apexes(tracks: Mapping[str, Track], trimmed: bool = False) -> dict[str, Apex]:
+def apexes(tracks: Mapping[str, Track], reading: Reading) -> dict[str, Apex]:
     """Of the usable clips. The rule never sees the prompt.
 
     The apex is the valid row with open eyes whose distance from the neutral face is nearest the
     90th percentile. Without a baseline, the neutral face is the median of the whole visit.
     """
-    neutral = neutral_face([tracks[BASELINE]] if has_baseline(tracks) else tracks.values())
+    baseline = has_baseline(tracks)
+    resting = [tracks[BASELINE]] if baseline else list(tracks.values())
+    neutral = neutral_face(resting)
     valid = {key: exclusions(track) == Exclusion.NONE for key, track in tracks.items()}
     usable = [key for key in tracks if key != BASELINE and valid[key].mean() >= MIN_VALID]
     if neutral is None or not usable:
         return {}
+    # The median of a few clips may be an expression itself.
+    readable = baseline or len(usable) >= MIN_CLIPS or not reading.from_rest
+    rest = _resting_features(resting) if reading.from_rest else None
     frontal = {key: _frontal(tracks[key]) for key in usable}
     units, found = _action_units(frontal, neutral), {}
     for key in usable:
@@ -93,9 +111,12 @@ def apexes(tracks: Mapping[str, Track], trimmed: bool = False) -> dict[str, Apex
         shifts = frontal[key][rows, :_FEATURED] - neutral[:_FEATURED]
         distance = np.sqrt((shifts**2).sum(axis=2).mean(axis=1))
         row = rows[np.abs(distance - np.percentile(distance, APEX_PERCENTILE)).argmin()]
-        row = np.flatnonzero(valid[key])[-1] if trimmed else row
+        row = np.flatnonzero(valid[key])[-1] if reading.trimmed else row
         at_apex = {name: float(signals[name][row]) for name in ACTION_UNITS}
-        found[key] = Apex(int(row), _features(track, row), at_apex)
+        own = _features(track, track.extras["frame"][[row]])
+        if rest is not None:
+            own = own[: len(rest)] - rest[: len(own)]
+        found[key] = Apex(int(row), own if readable else None, at_apex)
     return found
 
 
@@ -104,11 +125,18 @@ def points_at(track: Track, row: int) -> Floats:
     return np.asarray(track.extras["points"][track.extras["frame"][row]] / UNIT)
 
 
-def _features(track: Track, row: int) -> Floats:
-    found = [features.geometry(points_at(track, row))]
+def _features(track: Track, frames: NDArray[np.int_]) -> Floats:
+    """Of the median of these frames."""
+    found = [features.geometry(np.median(track.extras["points"][frames], axis=0) / UNIT)]
     if "appearance" in track.extras:
-        found.append(track.extras["appearance"][track.extras["frame"][row]])
+        found.append(np.median(track.extras["appearance"][frames].astype(np.float32), axis=0))
     return np.concatenate(found, dtype=np.float32)
+
+
+def _resting_features(tracks: Iterable[Track]) -> Floats:
+    seen = [(track, _facing(track)) for track in tracks]
+    each = [_features(track, track.extras["frame"][rows]) for track, rows in seen if rows.any()]
+    return np.asarray(np.median([one[: min(map(len, each))] for one in each], axis=0))
 
 
 def _action_units(

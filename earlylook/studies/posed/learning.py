@@ -26,7 +26,7 @@ from earlylook.stats.forest_growing import Grown, Rules, grow
 from earlylook.studies.posed import settings
 from earlylook.studies.posed.clips import apexes
 from earlylook.studies.posed.screening import child_values
-from earlylook.studies.posed.settings import CHILD_MEASURES, EMOTIONS, FOLDS
+from earlylook.studies.posed.settings import CHILD_MEASURES, EMOTIONS, FOLDS, Reading
 from earlylook.values import Floats
 
 Mask = NDArray[np.bool_]
@@ -46,17 +46,17 @@ class Clips:
 
     @classmethod
     def of(
-        cls, members: Sequence[Member], protocol: Protocol, trimmed: bool, progress: Progress
+        cls, members: Sequence[Member], protocol: Protocol, reading: Reading, progress: Progress
     ) -> Self:
         """One member's tracks are in memory at a time."""
         rows, sources = [], []
         for place, stored in enumerate(counted(members, len(members), progress)):
             member = stored.loaded()
             sources.append(sources_of(member))
-            found = apexes(member.tracks, trimmed)
+            found = apexes(member.tracks, reading)
             played = sorted((member.protocol or protocol).steps, key=lambda step: step.key)
             trials = (step for step in played if step.key in found and step.condition in EMOTIONS)
-            rows += [(place, step, found[step.key].features) for step in trials]
+            rows += [(place, s, x) for s in trials if (x := found[s.key].features) is not None]
         source = only_source(sources)
         if not rows:
             raise UnfitCohort("The cohort has no posed face that could be measured.")
@@ -171,7 +171,7 @@ def fit_reference(
     needs = f"A reference needs at least {MIN_PARTICIPANTS} typical participants"
     if (count := len({member.participant for member in members})) < MIN_PARTICIPANTS:
         raise UnfitCohort(f"{needs}, and this cohort has {count}.")
-    clips = Clips.of(members, protocol, bool(round(options["trimmed"])), part(progress, 0, 0.2))
+    clips = Clips.of(members, protocol, Reading.of(options), part(progress, 0, 0.2))
     grower = Grower(clips, round(options["trees"]), counting(FOLDS + 1, part(progress, 0.2, 1)))
     everyone = np.ones(len(clips.x), bool)
     try:

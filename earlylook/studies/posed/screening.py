@@ -16,13 +16,18 @@ from earlylook.protocol import Protocol, Step
 from earlylook.quality import capture_problems
 from earlylook.reference import Reference
 from earlylook.studies.posed import clips, settings
-from earlylook.studies.posed.settings import CHILD_MEASURES, EMOTIONS
+from earlylook.studies.posed.settings import CHILD_MEASURES, EMOTIONS, Reading
 from earlylook.values import Floats
 
 NO_MODEL = "It needs a reference of typical children, and none is in use."
 NO_BASELINE = (
-    "There is no usable relaxed face, so the neutral face is the median of all that was recorded. "
-    "An expression that was held throughout then seems weaker than it was."
+    "There is no usable relaxed face (none was seen, or it smiled), so the neutral face is the "
+    "median of all that was recorded. An expression that was held throughout then seems weaker "
+    "than it was."
+)
+NO_REST = (
+    "The emotion model reads a face's change from rest. That needs the relaxed face, or else "
+    f"{settings.MIN_CLIPS} usable clips."
 )
 _ADVICE = {
     Exclusion.NO_FACE: "Keep the whole face in the picture, in good light, with hands away.",
@@ -52,7 +57,7 @@ def measure(
     protocol: Protocol,
     reference: Reference | None,
     participant: str | None,
-    trimmed: bool,
+    reading: Reading,
 ) -> Measures:
     tracks = {step.key: tracks[step.key] for step in protocol.steps if step.key in tracks}
     captures = [track.capture for track in tracks.values()]
@@ -75,15 +80,17 @@ def measure(
     no_model = reference.mismatch(measures) if reference else NO_MODEL
     forest = reference.forest_for(participant) if reference and not no_model else None
     if reference and forest:
-        trimmed = bool(round(reference.options.get("trimmed", 0)))
+        reading = Reading.of(reference.options)
         measures.versions["reference"] = reference.id
         measures.settings.update(reference.settings)
-    apexes = clips.apexes(tracks, trimmed)
+    apexes = clips.apexes(tracks, reading)
     _note_neutral_face(measures.quality, set(apexes), clips.has_baseline(tracks))
     scored = {}
-    if forest and apexes and all(len(one.features) == forest.features for one in apexes.values()):
-        x = np.array([one.features for one in apexes.values()])
-        scored = dict(zip(apexes, forest.predict(x), strict=True))
+    x = [one.features for one in apexes.values() if one.features is not None]
+    if forest and x and all(len(one) == forest.features for one in x):
+        scored = dict(zip(apexes, forest.predict(np.array(x)), strict=True))
+    elif forest and apexes and not x:
+        no_model = NO_REST
 
     def give(name: str, value: float, why_not: str | None) -> None:
         measures.measures[name] = None if math.isnan(value) else float(value)

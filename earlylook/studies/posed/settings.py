@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import NamedTuple, Self
 
 from earlylook.protocol import Protocol, Step
 from earlylook.studies.base import Option
@@ -31,8 +32,25 @@ OPTIONS: Mapping[str, Option] = MappingProxyType(
             value=0,
             limits=(0, 1),
         ),
+        "from_rest": Option(
+            title="Read each face as its change from the relaxed one (1), or as it is (0)",
+            value=1,
+            limits=(0, 1),
+        ),
     }
 )
+
+
+class Reading(NamedTuple):
+    """The options that decide what a forest is given."""
+
+    trimmed: bool = False
+    from_rest: bool = False
+
+    @classmethod
+    def of(cls, options: Mapping[str, float]) -> Self:
+        return cls(*(bool(round(options.get(name, 0))) for name in cls._fields))
+
 
 CHILD_MEASURES = {
     "recognition_rate": ("Recognition rate", "Share of faces read as the feeling asked for."),

@@ -15,7 +15,14 @@ from earlylook.stats.accuracy import auc
 from earlylook.stats.groups import spearman
 from earlylook.studies.posed.analysis import drawings, importance, ratings, recognition
 from earlylook.studies.posed.learning import Clips, Grower, Mask, counting, versions
-from earlylook.studies.posed.settings import CHILD_MEASURES, EMOTIONS, FOLDS, TREES, WELL_RATED
+from earlylook.studies.posed.settings import (
+    CHILD_MEASURES,
+    EMOTIONS,
+    FOLDS,
+    TREES,
+    WELL_RATED,
+    Reading,
+)
 from earlylook.values import Floats
 
 UNRATED = (
@@ -31,8 +38,8 @@ def analyse(
     options: Mapping[str, float],
     progress: Progress,
 ) -> Analysis:
-    members = in_groups(cohort, names)
-    clips = Clips.of(members, protocol, bool(round(options["trimmed"])), part(progress, 0, 0.1))
+    members, reading = in_groups(cohort, names), Reading.of(options)
+    clips = Clips.of(members, protocol, reading, part(progress, 0, 0.1))
     groups = Comparison.of(cohort, names, np.isin(range(len(members)), clips.member).tolist())
     clips, simulated = clips.only(groups.rows), clips.source.simulated
     forests = recognition.MOST_FORESTS + 3 * importance.FORESTS_EACH
@@ -75,7 +82,7 @@ def analyse(
     progress(1)
     return Analysis(
         title=f"Posed expressions: {names[0]} against {names[1]}",
-        methods=_methods(clips, grower.trees),
+        methods=_methods(clips, grower.trees, reading),
         warnings=tuple(warnings),
         simulated=simulated,
         versions=versions(clips.source),
@@ -84,17 +91,18 @@ def analyse(
     )
 
 
-def _methods(clips: Clips, trees: int) -> str:
+def _methods(clips: Clips, trees: int, reading: Reading) -> str:
     which = (
         f"clips that judges rated above {WELL_RATED} of 10" if clips.rated else "all usable clips"
     )
+    change = ", taken as changes from the child's relaxed face" * reading.from_rest
     return (
         "Each child posed a neutral face, joy, anger and sadness, by imitation and on request. "
-        f"Each clip's apex frame gave {clips.x.shape[1]:,} features at 49 points. Class-balanced "
-        f"random forests of {trees} trees (depth 16, 220 features and at least 40 clips to a "
-        f"split) learnt the prompted emotion from {which}, and were tested in {FOLDS} folds split "
-        "by child. They recognise emotions, and not autism. Each child counts once. Tests are "
-        "two-sided. The method follows Grossard et al. (2020)."
+        f"Each clip's apex frame gave {clips.x.shape[1]:,} features at 49 points{change}. "
+        f"Class-balanced random forests of {trees} trees (depth 16, 220 features and at least 40 "
+        f"clips to a split) learnt the prompted emotion from {which}, and were tested in {FOLDS} "
+        "folds split by child. They recognise emotions, and not autism. Each child counts once. "
+        "Tests are two-sided. The method follows Grossard et al. (2020)."
     )
 
 
