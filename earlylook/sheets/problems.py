@@ -10,6 +10,11 @@ class SheetError(EarlylookError):
     """The file as a whole cannot be read."""
 
 
+class TooManyRows(SheetError):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"The table has more than the limit of {limit:,} rows.")
+
+
 class NoHeader(SheetError):
     def __init__(self, expected: str, first_row: Iterable[str]) -> None:
         self.start = found = ", ".join(first_row)

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from earlylook.sheets import delimited, workbook
-from earlylook.sheets.problems import NoHeader, SheetError
+from earlylook.sheets.problems import NoHeader, SheetError, TooManyRows
 from earlylook.sheets.words import tidy
 
 Source = str | os.PathLike[str] | bytes | BinaryIO
 Lines = Iterator[tuple[int, list[str]]]
 _HEADER_WITHIN = 100
+_SPARE_LINES = 2**20
+"""Excel may save all of a sheet's empty rows."""
 _XLSX, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -68,7 +70,10 @@ def read_sheet(
     rows, remarks after a # and repeats of the header are left out.
     """
     sheet = open_sheet(source, knows, expected, title=title)
-    rows = (Row(line, [tidy(cell) for cell in cells]) for line, cells in sheet.rows)
+    # All are read before any is tidied, so that a table past a limit is refused early.
+    rows = list(sheet.rows)
+    for row in rows:
+        row.cells[:] = map(tidy, row.cells)
     return replace(sheet, rows=[row for row in rows if any(row.cells)])
 
 
@@ -85,7 +90,7 @@ def open_sheet(
     if content.startswith(_OLD_EXCEL):
         raise SheetError("The workbook is an old .xls, or has a password. Save it as xlsx or CSV.")
     if content.startswith(_XLSX):
-        sheets = workbook.worksheets(content)
+        sheets = workbook.worksheets(content, limits.rows, _HEADER_WITHIN)
         headers = {name: _header(workbook.worksheet_rows(s), knows) for name, s in sheets.items()}
         title = _chosen(headers, title)
         header, separator, titles = headers[title], None, tuple(sheets)
@@ -147,6 +152,8 @@ def _rows(lines: Lines, header: _Header, limits: Limits) -> Iterator[Row]:
     width, count = len(header.cells), 0
     most = min(limits.rows, limits.cells // width)
     for line, cells in lines:
+        if line > limits.rows + _SPARE_LINES:
+            raise TooManyRows(most)
         if line <= header.line or not any(map(str.strip, cells)):
             continue
         first = tidy(cells[0])
@@ -159,5 +166,5 @@ def _rows(lines: Lines, header: _Header, limits: Limits) -> Iterator[Row]:
                 "Name every column, and put quotes around a cell that holds the separator."
             )
         if (count := count + 1) > most:
-            raise SheetError(f"The table has more than the limit of {most:,} rows.")
+            raise TooManyRows(most)
         yield Row(line, cells[:width] + [""] * (width - len(cells)))

@@ -1,9 +1,7 @@
 """Rows of an xlsx workbook as the text that its cells show."""
 
-import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
@@ -11,8 +9,6 @@ from typing import Any
 
 from earlylook.sheets.problems import SheetError
 
-MAX_UNPACKED_BYTES = 64 * 2**20
-_LAST_ROW = 2**20
 _PADDED = re.compile(r'(?:0|"[^"]*"|\\.|[- ])+')
 _FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|(.)')
 
@@ -28,31 +24,31 @@ def _named_damage() -> Iterator[None]:
         raise SheetError("The file is damaged, or not xlsx. Save it as xlsx or CSV.") from None
 
 
-def worksheets(content: bytes) -> dict[str, Any]:
+def worksheets(content: bytes, most_rows: int, spare_rows: int) -> dict[str, Any]:
     """The visible ones, by title."""
-    import openpyxl
+    from earlylook.sheets.package import visible_worksheets
 
     with _named_damage(), warnings.catch_warnings(action="ignore"):
-        # zipfile never unpacks more than these stated sizes.
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise SheetError(
-                f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MB."
-            )
-        book = openpyxl.load_workbook(
-            io.BytesIO(content), read_only=True, data_only=True, keep_links=False
-        )
-        return {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
+        return visible_worksheets(content, most_rows, spare_rows)
 
 
 def worksheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    """Those that hold a value."""
+    from earlylook.sheets.package import LAST_ROW, MAX_UNPACKED_BYTES
+
+    characters = 0
     with _named_damage():
-        # Some programs state a wrong size, which would cut rows off.
-        sheet.reset_dimensions()
         for line, cells in enumerate(sheet.iter_rows(), start=1):
-            if line > _LAST_ROW:
+            if line > LAST_ROW:
                 raise SheetError("The sheet has more rows than a workbook can hold.")
-            yield line, ["" if cell.value is None else _text(cell) for cell in cells]
+            if cells:
+                texts = ["" if cell.value is None else _text(cell) for cell in cells]
+                # A workbook stores a text once, however many cells show it.
+                if (characters := characters + sum(map(len, texts))) > MAX_UNPACKED_BYTES:
+                    raise SheetError(
+                        f"The sheet has over the limit of {MAX_UNPACKED_BYTES // 2**20} MB of text."
+                    )
+                yield line, texts
 
 
 def _text(cell: Any) -> str:
