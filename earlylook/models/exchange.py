@@ -15,6 +15,8 @@ from earlylook.studies import get_study
 FORMAT = "earlylook"
 VERSION = 1
 MAX_BYTES = 32 * 2**20
+MAX_PARTS = 1_000_000
+"""Lists, objects and names. Parsed, each takes far more room than its text."""
 KINDS: dict[str, type[Reference | Model]] = {"reference": Reference, "model": Model}
 
 
@@ -54,6 +56,8 @@ def load(data: bytes) -> Reference | Model:
 def _envelope(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise BadExchangeFile(f"The file is over {MAX_BYTES >> 20} MB, the limit for a model.")
+    if sum(map(data.count, b"[{:")) > MAX_PARTS:
+        raise BadExchangeFile(f"The file has over {MAX_PARTS:,} parts, the limit for a model.")
     try:
         whole = from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
     except ValueError as error:

@@ -31,12 +31,12 @@ class Forest(Value):
 
     features: int = Field(gt=0, lt=2**31)
     outputs: int = Field(gt=0)
-    roots: tuple[int, ...] = Field(min_length=1, repr=False)
-    feature: tuple[int, ...] = Field(repr=False)
-    threshold: tuple[float, ...] = Field(repr=False)
-    skip: tuple[int, ...] = Field(repr=False)
+    roots: tuple[int, ...] = Field(min_length=1, repr=False, fail_fast=True)
+    feature: tuple[int, ...] = Field(repr=False, fail_fast=True)
+    threshold: tuple[float, ...] = Field(repr=False, fail_fast=True)
+    skip: tuple[int, ...] = Field(repr=False, fail_fast=True)
     """How many nodes after a split its right child comes."""
-    values: tuple[float, ...] = Field(repr=False)
+    values: tuple[float, ...] = Field(repr=False, fail_fast=True)
 
     @model_validator(mode="after")
     def _walkable(self) -> Self:

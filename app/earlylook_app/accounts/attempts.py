@@ -17,12 +17,16 @@ def count_attempt(db: Session, target: str, *, limit: int, minutes: int = 15) ->
     recent = select(func.count()).where(
         Attempt.target == digest(target), Attempt.at > now() - timedelta(minutes=minutes)
     )
-    if db.execute(recent).scalar_one() >= limit:
-        raise TooManyTries(f"Too many tries. Please wait {minutes} minutes.")
-    attempt = Attempt(target=digest(target))
-    db.add(attempt)
-    db.commit()
-    return attempt
+    if db.execute(recent).scalar_one() < limit:
+        attempt = Attempt(target=digest(target))
+        db.add(attempt)
+        db.commit()
+        # Again, because other processes' guesses show only once they are committed.
+        if db.execute(recent).scalar_one() <= limit:
+            return attempt
+        db.execute(delete(Attempt).where(Attempt.id == attempt.id))
+        db.commit()
+    raise TooManyTries(f"Too many tries. Please wait {minutes} minutes.")
 
 
 def forget_attempts(db: Session, target: str) -> None:

@@ -1,4 +1,5 @@
 from functools import cache
+from threading import BoundedSemaphore
 from typing import Annotated
 
 from argon2 import PasswordHasher
@@ -11,10 +12,13 @@ TypedPassword = Annotated[str, StringConstraints(max_length=200, strip_whitespac
 NewPassword = Annotated[TypedPassword, StringConstraints(min_length=12)]
 
 _hasher = PasswordHasher()
+# Each hash takes 64 MB, so a rush of sign-ins waits its turn.
+_turn = BoundedSemaphore(2)
 
 
 def hash_password(password: str) -> str:
-    return _hasher.hash(password)
+    with _turn:
+        return _hasher.hash(password)
 
 
 @cache
@@ -24,7 +28,9 @@ def _decoy() -> str:
 
 def password_matches(stored: str | None, password: str) -> bool:
     """Takes as long without a stored hash, so that timing does not tell who has an account."""
+    stored = stored or _decoy()
     try:
-        return _hasher.verify(stored or _decoy(), password)
+        with _turn:
+            return _hasher.verify(stored, password)
     except VerificationError:
         return False

@@ -1,6 +1,8 @@
+import asyncio
+from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 
 from earlylook.sheets import Problem
 from earlylook.sheets.reader import USUAL
@@ -14,6 +16,16 @@ from earlylook_app.web.context import BINARY_BODY, Body, Db
 router = APIRouter(prefix="/imports", tags=["Imports"])
 MAX_SHEET_BYTES = USUAL.megabytes * 2**20
 Chosen = Annotated[Options, Query()]
+_turn = asyncio.Lock()
+
+
+async def _in_turn(content: Body) -> AsyncIterator[bytes]:
+    """One table at a time in each process, since the largest takes hundreds of megabytes."""
+    async with _turn:
+        yield content
+
+
+Table = Annotated[bytes, Depends(_in_turn, scope="function")]
 
 
 class SheetPreview(View):
@@ -31,7 +43,7 @@ class Imported(View):
 
 @router.post("/preview", max_body_size=MAX_SHEET_BYTES, openapi_extra=BINARY_BODY)
 @research_staff
-def preview_participants(db: Db, me: Me, options: Chosen, content: Body) -> SheetPreview:
+def preview_participants(db: Db, me: Me, options: Chosen, content: Table) -> SheetPreview:
     """How a CSV or xlsx file, sent as the body, is understood. Changes nothing."""
     found = service.preview(db, me, content, options)
     return SheetPreview(columns=found.columns, problems=found.problems, table=found.table())
@@ -39,6 +51,6 @@ def preview_participants(db: Db, me: Me, options: Chosen, content: Body) -> Shee
 
 @router.post("", max_body_size=MAX_SHEET_BYTES, openapi_extra=BINARY_BODY)
 @research_staff
-def import_participants(db: Db, me: Me, options: Chosen, content: Body) -> Imported:
+def import_participants(db: Db, me: Me, options: Chosen, content: Table) -> Imported:
     """Import the file: all of it or, with any bad row, nothing."""
     return Imported.model_validate(service.import_participants(db, me, content, options))

@@ -1,10 +1,9 @@
 from fastapi import APIRouter, Response
 
 from earlylook_app.imports import service
-from earlylook_app.imports.api import MAX_SHEET_BYTES, Chosen
+from earlylook_app.imports.api import MAX_SHEET_BYTES, Chosen, Table
 from earlylook_app.imports.columns import CHOICES, MEANINGS
 from earlylook_app.web.access import Me, research_staff
-from earlylook_app.web.context import Body
 from earlylook_app.web.page import Page
 
 router = APIRouter(prefix="/research/import")
@@ -18,7 +17,7 @@ def import_page(page: Page) -> Response:
 
 @router.post("/preview", max_body_size=MAX_SHEET_BYTES)
 @research_staff
-def preview(page: Page, me: Me, options: Chosen, content: Body) -> Response:
+def preview(page: Page, me: Me, options: Chosen, content: Table) -> Response:
     """The file stays in the browser, which sends it again with each correction."""
     return page.render(
         "imports/preview.html",

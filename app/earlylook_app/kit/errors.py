@@ -1,10 +1,13 @@
 """Refusals, each with the HTTP status that it becomes."""
 
 from earlylook.errors import EarlylookError
+from earlylook_app.kit.language import translatable
 
 
 class Refusal(EarlylookError):
     status = 422
+    retry_after: int | None = None
+    """Seconds after which the same request may succeed."""
 
 
 class NotSignedIn(Refusal):
@@ -33,11 +36,21 @@ class TooManyTries(Refusal):
     status = 429
 
 
-class StorageFull(Refusal):
-    status = 507
+class Outage(Refusal):
+    """No fault of the request or job, which should be tried again unchanged."""
+
+    retry_after = 5
+    cause: str
+
+    def __init__(self, cause: str | None = None) -> None:
+        super().__init__(cause or self.cause)
 
 
-class Unavailable(Refusal):
-    """The database or the store does not answer. The same request will work later."""
-
+class Unavailable(Outage):
     status = 503
+    cause = translatable("The server is busy. Please try again in a moment.")
+
+
+class StorageFull(Outage):
+    status = 507
+    cause = translatable("The server's disk is full. Ask the administrator to free space.")

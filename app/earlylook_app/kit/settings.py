@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     workers: int = Field(default=min(os.cpu_count() or 1, 4), ge=0)
     lease_seconds: float = Field(default=20, gt=0)
     idle_minutes: float = Field(default=30, gt=0)
+    requests_per_minute: int = Field(default=1200, gt=0)
+    """For one screening's family, or the strangers at one address. Staff get ten times as many."""
 
     database_url: SecretStr | None = None
     """PostgreSQL, in place of the data folder's SQLite."""

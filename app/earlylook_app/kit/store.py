@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 # The database and its journal share the disk, and must never be the ones to find it full.
 RESERVE_BYTES = 64 * 2**20
+# obstore passes on the system's or the server's answer only as text.
+_SIGNS_OF_NO_SPACE = ("No space left", "Insufficient Storage", "QuotaExceeded")
 
 
 class StoreUnavailable(Unavailable):
-    def __init__(self) -> None:
-        super().__init__(translatable("The server cannot reach its storage. Please try again."))
+    cause = translatable("The server cannot reach its storage. Please try again.")
 
 
 @contextmanager
@@ -32,7 +33,8 @@ def _reachable() -> Iterator[None]:
     try:
         yield
     except BaseError as error:
-        raise StoreUnavailable from error
+        full = any(sign in str(error) for sign in _SIGNS_OF_NO_SPACE)
+        raise (StorageFull if full else StoreUnavailable) from error
 
 
 class Store:
@@ -71,7 +73,7 @@ class FolderStore(Store):
     ) -> None:
         needed = 0 if despite_low_space else len(content) + RESERVE_BYTES
         if shutil.disk_usage(self._folder).free < needed:
-            raise StorageFull("The server's disk is full. Ask the administrator to free space.")
+            raise StorageFull
         super().put(name, content)
         if durable:
             for path in (Path(name), *Path(name).parents):

@@ -152,7 +152,10 @@ def convert_picture(source: BinaryIO) -> bytes:
         if image.width * image.height > MAX_PICTURE_PIXELS:
             raise too_large
         _require_size(*image.size)
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
+        # Made small first, because each copy of the largest picture takes 270 MB.
+        small = image if image.mode in ("RGB", "RGBA", "CMYK") else image.convert("RGBA")
+        small.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        upright = ImageOps.exif_transpose(small).convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError):

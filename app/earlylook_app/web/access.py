@@ -15,7 +15,8 @@ from earlylook_app.accounts.tables import Role
 from earlylook_app.kit.errors import Forbidden, NotSignedIn
 from earlylook_app.links import service as links
 from earlylook_app.site import Site
-from earlylook_app.web.context import Db, ThisSite, get_cookie
+from earlylook_app.web.context import Db, ThisSite, client_address, get_cookie
+from earlylook_app.web.rates import count_request
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 SIGN_IN_COOKIE = "sign-in"
@@ -101,7 +102,18 @@ def _identify(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Calle
     return caller
 
 
-MaybeCaller = Annotated[Caller | None, Depends(_identify)]
+def _counted(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Caller | None:
+    caller = None
+    try:
+        caller = _identify(request, site, db, bearer)
+    finally:
+        # A flood from the proxy's address must not make the site look dead.
+        if request.url.path not in ("/healthz", "/readyz"):
+            count_request(site, db, caller, client_address(request))
+    return caller
+
+
+MaybeCaller = Annotated[Caller | None, Depends(_counted)]
 
 
 async def _known(caller: MaybeCaller) -> Caller:

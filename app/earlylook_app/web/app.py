@@ -6,11 +6,13 @@ from pathlib import Path
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from earlylook_app.shipped import STATIC
 from earlylook_app.site import Site
 from earlylook_app.web import health
 from earlylook_app.web.access import enforce_rule
+from earlylook_app.web.bodies import BoundedBodies
 from earlylook_app.web.csrf import enforce_csrf
 from earlylook_app.web.errors import Problem, handle_errors
 from earlylook_app.web.headers import SafeHeaders
@@ -30,13 +32,14 @@ def create_app(site: Site) -> FastAPI:
         version=version("earlylook"),
         summary="A screening research tool. It gives no diagnosis.",
         dependencies=[Depends(enforce_rule), Depends(enforce_csrf)],
-        max_body_size=MAX_BODY_BYTES,
         # The built-in documentation pages load their scripts from a third party.
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.site = site
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(BoundedBodies)
     app.add_middleware(SafeHeaders)
     handle_errors(app)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -7,11 +7,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from earlylook.errors import EarlylookError
-from earlylook_app.kit.errors import NotSignedIn, Refusal, Unavailable
+from earlylook_app.kit import outages
+from earlylook_app.kit.errors import NotSignedIn, Outage, Refusal
 from earlylook_app.kit.language import translatable, translations
 from earlylook_app.web.access import DeviceLocked
 from earlylook_app.web.language import browser_language
@@ -42,17 +42,30 @@ def _answer(request: Request, status: int, error: str, detail: str) -> Response:
     return render(request, "error.html", status, code=status, detail=detail)
 
 
+def refusal_response(request: Request, error: EarlylookError) -> Response:
+    if isinstance(error, Outage):
+        request.state.caller = None  # A page's menu would ask the database about them.
+    status = getattr(error, "status", Refusal.status)
+    response = _answer(request, status, type(error).__name__, str(error))
+    if seconds := getattr(error, "retry_after", None):
+        response.headers["Retry-After"] = str(seconds)
+    return response
+
+
+def _outage_response(request: Request, error: Exception) -> Response:
+    if (outage := outages.outage_behind(error)) is None:
+        raise error
+    log.warning("Refused a request: %s (%s)", outage, type(error).__name__)
+    return refusal_response(request, outage)
+
+
 def handle_errors(app: FastAPI) -> None:
+    for cause in outages.CAUSES:
+        app.add_exception_handler(cause, _outage_response)
+
     @app.exception_handler(EarlylookError)
     def refused(request: Request, error: EarlylookError) -> Response:
-        status = getattr(error, "status", Refusal.status)
-        return _answer(request, status, type(error).__name__, str(error))
-
-    @app.exception_handler(OperationalError)
-    def database_away(request: Request, error: OperationalError) -> Response:
-        log.warning("The database failed: %s", type(error.orig).__name__)
-        detail = translatable("The server cannot reach its database. Please try again.")
-        return _answer(request, Unavailable.status, Unavailable.__name__, detail)
+        return refusal_response(request, error)
 
     @app.exception_handler(FormRefused)
     def form_refused(request: Request, error: FormRefused) -> Response:

@@ -5,16 +5,18 @@ import { nextEvent } from "./wait.js";
 const TOKEN = 'meta[name="csrf-token"]';
 const MOST_SPANS_IN_A_HEADER = 50;
 const LONGEST_BACKOFF_MS = 8000;
+const LONGEST_WAIT_MS = 60_000;
 // A dead connection can hang for minutes. One that moves 10 kB a second is still alive.
 const PATIENCE_MS = 20_000;
 const SLOWEST_BYTES_PER_MS = 10;
 
 export class RequestFailed extends Error {
   /** `status` is 0 when no answer came. */
-  constructor(status, { error = "", detail = "" } = {}) {
+  constructor(status, { error = "", detail = "" } = {}, retryAfterSeconds = 0) {
     super(typeof detail === "string" ? detail : "");
     this.status = status;
     this.code = error;
+    this.waitMs = Math.min(1000 * retryAfterSeconds || 0, LONGEST_WAIT_MS);
   }
 
   /** What stands in the way for now, or null if asking again cannot help. */
@@ -55,11 +57,11 @@ export async function request(method, url, { json, body, headers = {} } = {}) {
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new RequestFailed(response.status, answer);
+  if (!response.ok) throw new RequestFailed(response.status, answer, response.headers.get("Retry-After"));
   return answer;
 }
 
-/** Repeats `attempt` until it works or is refused for good. `report` hears each obstacle, then null. */
+/** Repeats `attempt` until it works or is refused for good. `report` hears each obstacle and why, then null. */
 export async function persist(attempt, report = () => {}) {
   for (let delay = 500; ; delay = Math.min(2 * delay, LONGEST_BACKOFF_MS)) {
     try {
@@ -68,8 +70,8 @@ export async function persist(attempt, report = () => {}) {
       return answer;
     } catch (error) {
       if (!error.obstacle) throw error;
-      report(error.obstacle);
-      await nextEvent(window, ["online", "focus"], delay);
+      report(error.obstacle, error.message);
+      await nextEvent(window, ["online", "focus"], Math.max(delay, error.waitMs));
       if (error.status === 403) await renewToken();
     }
   }

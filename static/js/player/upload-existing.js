@@ -9,7 +9,7 @@ async function send(file, { api, step }, say) {
   if (file.size === 0) throw new Error("The file is empty.");
   if (file.size > LARGEST_BYTES) throw new Error("A video may be 2 GB at most.");
   const remote = remoteRecording(api);
-  const insist = (attempt) => persist(attempt, (obstacle) => obstacle && say("Waiting for the server…"));
+  const insist = (attempt) => persist(attempt, (obstacle, why) => obstacle && say(`Waiting for the server… ${why}`));
   const chunks = Math.ceil(file.size / CHUNK_BYTES);
   await insist(() => remote.open({ step, mime_type: file.type }));
   for (let number = 0; number < chunks; number++) {
