@@ -20,7 +20,7 @@ from earlylook_app.jobs import queue
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.errors import Conflict, NotFound
 from earlylook_app.kit.text import View
-from earlylook_app.recordings import takes, upload
+from earlylook_app.recordings import abandoned, takes, upload
 from earlylook_app.recordings.tables import STIMULUS, Chunk, Recording, RecordingState
 from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.protocols import protocol_for
@@ -158,6 +158,8 @@ def recording_of(db: Session, batch: Batch, recording_id: UUID) -> Recording:
 
 def complete(db: Session, caller: Caller, holder: Recording) -> None:
     """The whole file has arrived: queue each step in it, behind all other work."""
+    abandoned.reopen(db, holder)
+    screenings.lock(db, screening := holder.screening)
     if holder.state is not RecordingState.uploading:
         return
     size = int(holder.settings["input"].partition("-")[0])
@@ -168,7 +170,6 @@ def complete(db: Session, caller: Caller, holder: Recording) -> None:
         raise upload.ChunksMissing(missing)
     if sum(chunk.size for chunk in chunks) != size:
         raise Conflict("The file changed while it was being sent. Import it again.")
-    screening = holder.screening
     recordings = takes.of_screening(db, screening)
     queue.enqueue(db, CHECKSUM, holder.id, queue.Priority.batch)
     for take in recordings:

@@ -3,8 +3,9 @@ from datetime import timedelta
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from earlylook_app.jobs.discarding import DISCARD
 from earlylook_app.jobs.tables import Job, JobState
-from earlylook_app.jobs.task import Progress, Save, Task
+from earlylook_app.jobs.task import Progress, Save, Task, save_nothing
 from earlylook_app.kit.clock import now
 from earlylook_app.site import Site
 
@@ -18,4 +19,12 @@ def _prune(site: Site, job: Job, progress: Progress) -> Save:
     return save
 
 
-TASKS = (Task("prune_jobs", _prune, every=timedelta(days=1)),)
+def _discard(site: Site, job: Job, progress: Progress) -> Save:
+    site.store.delete_under(job.arguments["folder"])
+    return save_nothing
+
+
+TASKS = (
+    Task(DISCARD, _discard),
+    Task("prune_jobs", _prune, every=timedelta(days=1)),
+)

@@ -5,12 +5,18 @@ import io
 from typing import BinaryIO
 
 from fastapi import Response
+from sqlalchemy.orm import Session
 
+from earlylook_app.jobs.discarding import discard_after_commit
 from earlylook_app.kit.errors import NotFound
 from earlylook_app.kit.vault import BLOCK_BYTES, BlockWriter, read_blocks
 from earlylook_app.media.tables import Replacement, is_picture
 from earlylook_app.recordings import playback
 from earlylook_app.site import Site
+
+
+def discard_upload(db: Session, replacement: Replacement) -> None:
+    discard_after_commit(db, replacement.id, f"media/{replacement.id}/upload")
 
 
 class MediaFiles:
@@ -37,9 +43,6 @@ class MediaFiles:
     def put_converted(self, content: bytes, poster: bytes) -> None:
         self._put("converted", io.BytesIO(content))
         self._vault.put("poster", poster)
-
-    def delete_upload(self) -> None:
-        self._vault.delete_under("upload")
 
     def delete(self) -> None:
         self._vault.store.delete_under(self._vault.folder)

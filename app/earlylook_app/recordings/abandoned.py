@@ -9,6 +9,7 @@ from earlylook_app.imports.tables import ImportedScreening
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import changed
 from earlylook_app.recordings import takes
+from earlylook_app.recordings.files import discard_chunks
 from earlylook_app.recordings.tables import Chunk, Recording, RecordingState
 from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.tables import Screening
@@ -50,6 +51,8 @@ def _use_what_arrived(db: Session, take: Recording) -> None:
             screenings.remeasure(db, take.screening)
     else:
         take.state, take.error = RecordingState.failed, "Too little of this recording arrived."
+        if take.step is None:
+            discard_chunks(db, take)
 
 
 def reopen(db: Session, take: Recording) -> None:

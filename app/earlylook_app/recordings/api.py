@@ -81,6 +81,7 @@ def put_chunk(
     site: ThisSite,
     db: Db,
     content: Body,
+    me: Me,
     recording: ThisRecording,
     number: Annotated[int, Path(ge=0, lt=upload.MAX_CHUNKS)],
     x_checksum_sha256: Annotated[str, Header()],
@@ -90,6 +91,7 @@ def put_chunk(
 
     With `X-Spans`, the spans so far as JSON, a recording that is never completed is still measured.
     """
+    upload.require_room(db, me, recording, number)
     upload.add_chunk(site, db, recording, number, x_checksum_sha256, content)
     upload.note_spans(recording, x_spans)
 

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from earlylook.face.person import FaceHint
 from earlylook.face.track import Track
 from earlylook.values import Floats
+from earlylook_app.jobs.discarding import discard_after_commit
 from earlylook_app.kit.vault import BlockWriter, JoinedFile, read_blocks
 from earlylook_app.recordings.tables import Chunk, Recording
 from earlylook_app.site import Site
@@ -26,6 +27,10 @@ _Stills = TypeAdapter(
 def _chunk_name(number: int, sha256: str) -> str:
     # With the checksum in the name, two different uploads of one number cannot meet.
     return f"chunks/{number}-{sha256[:16]}"
+
+
+def discard_chunks(db: Session, recording: Recording) -> None:
+    discard_after_commit(db, recording.id, f"recordings/{recording.id}/chunks")
 
 
 class RecordingFiles:

@@ -15,7 +15,7 @@ from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Save, Task, save_nothing
 from earlylook_app.recordings import abandoned, sound
 from earlylook_app.recordings.faces import hint_for
-from earlylook_app.recordings.files import RecordingFiles
+from earlylook_app.recordings.files import RecordingFiles, discard_chunks
 from earlylook_app.recordings.playback import PREPARE_PLAYBACK
 from earlylook_app.recordings.tables import STIMULUS, Recording, RecordingState
 from earlylook_app.recordings.takes import TRACK
@@ -28,6 +28,13 @@ SET_UP_TEST_SECONDS = 3
 def _still_wanted(db: Session, job: Job) -> Recording | None:
     recording = db.get(Recording, job.subject_id)
     return recording if recording and recording.run == job.arguments["run"] else None
+
+
+def _follow_up(db: Session, recording: Recording) -> None:
+    if recording.step:
+        screenings.remeasure(db, recording.screening)
+    else:
+        discard_chunks(db, recording)
 
 
 def _track(site: Site, job: Job, progress: Progress) -> Save:
@@ -46,17 +53,13 @@ def _track(site: Site, job: Job, progress: Progress) -> Save:
 
         spans = [span_of(video, study.protocol, str(stimulus), step.seconds)]
     follow = partial(study.track, step=step) if step else earlylook.track
-    try:
-        track = follow(
-            video,
-            face=hint,
-            spans=spans if step else None,
-            seconds=step.seconds if step else SET_UP_TEST_SECONDS,
-            progress=progress,
-        )
-    finally:
-        if step is None:
-            files.delete_video()
+    track = follow(
+        video,
+        face=hint,
+        spans=spans if step else None,
+        seconds=step.seconds if step else SET_UP_TEST_SECONDS,
+        progress=progress,
+    )
     require_channels(track, study.protocol)
     if screening.simulated:
         track = replace(track, capture=track.capture.model_copy(update={"simulated": True}))
@@ -71,8 +74,7 @@ def _track(site: Site, job: Job, progress: Progress) -> Save:
             recording.capture = track.capture.model_dump()
             recording.face_found = any(face.measured for face in track.faces)
             recording.face_count = len(track.faces)
-            if step:
-                screenings.remeasure(db, recording.screening)
+            _follow_up(db, recording)
 
     return save
 
@@ -80,8 +82,7 @@ def _track(site: Site, job: Job, progress: Progress) -> Save:
 def _tracking_failed(db: Session, job: Job, reason: str) -> None:
     if recording := _still_wanted(db, job):
         recording.state, recording.error = RecordingState.failed, reason
-        if recording.step:
-            screenings.remeasure(db, recording.screening)
+        _follow_up(db, recording)
 
 
 def _prepare_playback(site: Site, job: Job, progress: Progress) -> Save:

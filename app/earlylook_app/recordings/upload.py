@@ -5,7 +5,7 @@ import json
 from uuid import UUID
 
 from pydantic import Field, JsonValue, StrictInt, TypeAdapter, ValidationError, field_validator
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from earlylook.face.track import Span
@@ -27,6 +27,7 @@ from earlylook_app.site import Site
 
 MAX_CHUNK_BYTES = 16 * 2**20
 MAX_RECORDING_BYTES = 2 * 2**30
+MAX_FAMILY_BYTES = 8 * 2**30
 MAX_CHUNKS = 10_000
 MAX_RECORDINGS = 300
 MAX_SETTINGS_CHARACTERS = 8_000
@@ -125,6 +126,24 @@ def _date_from_first_recording(caller: Caller, screening: Screening) -> None:
         screening.age_months = age_in_months(born, screening.day)
 
 
+def _bytes_held(db: Session, which: ColumnElement[bool]) -> int:
+    return db.scalar(select(func.sum(Chunk.size)).join(Recording).where(which)) or 0
+
+
+def _require_unfinished(db: Session, recording: Recording, number: int) -> None:
+    finished = recording.state is not RecordingState.uploading and not recording.given_up
+    if finished and db.get(Chunk, (recording.id, number)) is None:
+        raise ChunkConflict("This recording is already complete.")
+
+
+def require_room(db: Session, caller: Caller, recording: Recording, number: int) -> None:
+    """Whoever has a link must not be able to fill the disk."""
+    if caller.role is None and db.get(Chunk, (recording.id, number)) is None:
+        held = _bytes_held(db, Recording.screening_id == recording.screening_id)
+        if held >= MAX_FAMILY_BYTES:
+            raise TooLarge(f"A screening may hold {MAX_FAMILY_BYTES // 2**30} GB. Start a new one.")
+
+
 def add_chunk(
     site: Site, db: Session, recording: Recording, number: int, sha256: str, content: bytes
 ) -> None:
@@ -132,13 +151,13 @@ def add_chunk(
     if hashlib.sha256(content).hexdigest() != sha256:
         raise ChecksumMismatch(number)
     if db.get(Chunk, (recording.id, number)) is None:
-        if recording.state is not RecordingState.uploading and not recording.given_up:
-            raise ChunkConflict("This recording is already complete.")
-        held = db.scalar(select(func.sum(Chunk.size)).where(Chunk.recording_id == recording.id))
-        if (held or 0) + len(content) > MAX_RECORDING_BYTES:
+        _require_unfinished(db, recording, number)
+        if _bytes_held(db, Recording.id == recording.id) + len(content) > MAX_RECORDING_BYTES:
             raise TooLarge(f"A recording may be {MAX_RECORDING_BYTES // 2**30} GB at most.")
         RecordingFiles(site, recording).put_chunk(number, sha256, content)
         abandoned.reopen(db, recording)
+        # Again under the lock, since it may have been completed while the file was written.
+        _require_unfinished(db, recording, number)
         insert_once(
             db, Chunk, recording_id=recording.id, number=number, size=len(content), sha256=sha256
         )
@@ -170,13 +189,13 @@ def _check_answers(recording: Recording, answers: dict[str, int]) -> None:
 
 
 def complete(db: Session, caller: Caller, recording: Recording, entry: Completion) -> None:
+    abandoned.reopen(db, recording)
     held = set(db.scalars(select(Chunk.number).where(Chunk.recording_id == recording.id)))
     if missing := sorted(set(range(entry.chunks)) - held):
         raise ChunksMissing(missing)
     if len(held) > entry.chunks:
         raise ChunkConflict(f"{len(held)} chunks have arrived, not {entry.chunks}.")
     _check_answers(recording, entry.answers)
-    abandoned.reopen(db, recording)
     if recording.chunk_count is not None:
         return
     recording.chunk_count = entry.chunks
