@@ -14,11 +14,13 @@ from uuid import uuid4
 import httpx
 from fastapi.testclient import TestClient
 from sqlalchemy import select
+from typer.testing import CliRunner
 
 from earlylook_app.accounts import tokens
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.accounts.passwords import hash_password
 from earlylook_app.accounts.tables import Role, User
+from earlylook_app.cli import app
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.connection import sqlite_file
@@ -158,6 +160,18 @@ def run_jobs(site):
 def environment(settings):
     """For a command that is to open the site with these settings."""
     return os.environ | {f"EARLYLOOK_{k.upper()}": str(v) for k, v in settings.items()}
+
+
+def run_command(site, *words):
+    """What `earlylook WORDS` prints on this site."""
+    settings = site.settings.as_environment()
+    done = CliRunner().invoke(app, [*map(str, words)], env=settings, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
+def stored_names(site, ending=""):
+    return [name for name in site.store.names() if re.search(f"{ending}$", name)]
 
 
 def stored_rows(site):

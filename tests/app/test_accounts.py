@@ -7,7 +7,7 @@ from sqlalchemy import update
 from earlylook_app.accounts.invitations import invite_founder
 from earlylook_app.accounts.tables import SignIn
 from earlylook_app.kit.clock import now
-from tests.site import PASSWORD, add_child, add_user, client_for, ok, submit
+from tests.site import PASSWORD, add_child, add_user, client_for, ok, stored_rows, submit
 
 
 def signed_in(client):
@@ -91,7 +91,7 @@ def test_a_token_works_until_it_is_revoked(site, clinician):
     script = client_for(site)
     script.headers["Authorization"] = f"Bearer {secret}"
     assert signed_in(script)
-    assert secret.encode() not in (site.settings.data / "earlylook.sqlite").read_bytes()
+    assert secret.encode() not in stored_rows(site)
 
     clinician.delete(f"/api/tokens/{ok(clinician.get('/api/tokens'))[-1]['id']}")
     assert not signed_in(script)

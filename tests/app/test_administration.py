@@ -4,12 +4,19 @@ from datetime import UTC, datetime, timedelta
 import pyotp
 import pytest
 from sqlalchemy import update
-from typer.testing import CliRunner
 
 from earlylook_app.audit.tables import AuditEvent
-from earlylook_app.cli import app
 from earlylook_app.kit.clock import now
-from tests.site import PASSWORD, add_user, client_for, ok, start_screening, submit
+from tests.site import (
+    PASSWORD,
+    add_user,
+    client_for,
+    ok,
+    run_command,
+    start_screening,
+    stored_rows,
+    submit,
+)
 
 NEW = "another long password"
 
@@ -39,7 +46,7 @@ def enrol(client):
 
 def test_a_code_is_needed_and_works_once(site, user):
     codes, used = enrol(browser(site, user))
-    assert codes.secret.encode() not in (site.settings.data / "earlylook.sqlite").read_bytes()
+    assert codes.secret.encode() not in stored_rows(site)
     second = browser(site, user)
     assert not is_in(second)
     assert "has been used" in submit(second, "/sign-in", code=used).text
@@ -77,8 +84,8 @@ def test_giving_access_back_revives_nothing(site, user, administrator):
 def test_a_reset_from_the_command_line_stops_all_old_ways_in(site, user):
     ways = [browser(site, user), client_for(site, user)]
     enrol(ways[0])
-    command = ["reset-password", user.email.upper(), "--data", str(site.settings.data)]
-    link = re.search(r"/welcome/\S+", CliRunner().invoke(app, [*command, "--codes-off"]).output)[0]
+    command = ["reset-password", user.email.upper()]
+    link = re.search(r"/welcome/\S+", run_command(site, *command, "--codes-off"))[0]
     assert not any(map(is_in, [*ways, browser(site, user)]))
     submit(client_for(site), link, password=NEW)
     assert is_in(browser(site, user, NEW))

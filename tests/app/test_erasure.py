@@ -9,7 +9,16 @@ from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
-from tests.site import add_child, make_link, ok, run_jobs, start_screening, submit, upload
+from tests.site import (
+    add_child,
+    make_link,
+    ok,
+    run_jobs,
+    start_screening,
+    stored_rows,
+    submit,
+    upload,
+)
 
 
 @pytest.fixture
@@ -35,7 +44,7 @@ def let_days_pass(site, days):
 
 
 def stored_files(site):
-    return [path for path in site.settings.data.glob("store/recordings/**/*") if path.is_file()]
+    return list(site.store.names("recordings"))
 
 
 def test_deletion_blocks_at_once_and_can_be_undone(site, clinician, stranger, filmed):
@@ -61,18 +70,17 @@ def test_after_seven_days_nothing_readable_is_left(site, clinician, filmed):
     child, _, recording = filmed
     clinician.post(f"{recording}/playback")
     run_jobs(site)
-    database = site.settings.data / "earlylook.sqlite"
     with site.sessions() as db:
         traces = [db.scalar(select(Recording.wrapped_key)), b"valid_fraction", b"eye_distance_px"]
     assert stored_files(site)
-    assert all(trace in database.read_bytes() for trace in traces)
+    assert all(trace in stored_rows(site) for trace in traces)
 
     ok(clinician.put(f"/api/participants/{child['id']}/deletion"))
     let_days_pass(site, 7)
 
     assert stored_files(site) == []
     everything = b"".join(p.read_bytes() for p in site.settings.data.rglob("*") if p.is_file())
-    assert not any(trace in everything for trace in traces)
+    assert not any(trace in everything + stored_rows(site) for trace in traces)
     assert clinician.delete(f"/api/participants/{child['id']}/deletion").status_code == 409
 
 

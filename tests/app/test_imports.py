@@ -17,7 +17,17 @@ from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
 from earlylook_worker.runner import run_next
 from tests.imports.exports import openface_csv
-from tests.site import PASSWORD, SAMPLE, add_child, client_for, make_site, ok, put_chunk, run_jobs
+from tests.site import (
+    PASSWORD,
+    SAMPLE,
+    add_child,
+    client_for,
+    make_site,
+    ok,
+    put_chunk,
+    run_command,
+    run_jobs,
+)
 
 SHEET = """ID,Date of Birth,Sex,Diagnosis,Visit date,ADOS total,Parent email
 007,13/02/2023,F,ASD,2024-11-13,14,a@example.org
@@ -121,11 +131,11 @@ def test_a_manifest_cuts_two_movies_from_one_video(site, researcher, tmp_path):
     (folder := tmp_path / "videos").mkdir()
     (folder / "IMG_1.mp4").write_bytes(SAMPLE.read_bytes())
     (manifest := folder / "list.csv").write_text("File;ID;Bubbles;Puppy\nimg_1.mp4;007;0,5;0:04")
-    command = ["import-videos", str(folder), "--data", str(site.settings.data), "--no-wait"]
+    command = ["import-videos", folder, "--no-wait"]
     command += ["--manifest", str(manifest)]
-    assert CliRunner().invoke(app, command).stdout.count(",waiting,") == 2
+    assert run_command(site, *command).count(",waiting,") == 2
     run_jobs(site)
-    assert CliRunner().invoke(app, command).stdout.count(",done,") == 2
+    assert run_command(site, *command).count(",done,") == 2
     assert not run_next(site)
 
 
@@ -133,15 +143,15 @@ def test_a_failed_file_is_tried_again_when_it_is_brought_again(site, researcher,
     ok(send(researcher))
     (folder := tmp_path / "files").mkdir()
     (folder / "007_bubbles.csv").write_bytes(openface_csv())
-    command = ["import-videos", str(folder), "--data", str(site.settings.data), "--no-wait"]
-    CliRunner().invoke(app, command)
+    command = ["import-videos", folder, "--no-wait"]
+    run_command(site, *command)
     run_jobs(site)
     with site.sessions.begin() as db:
         take = db.scalars(select(Recording)).one()
         take.state, take.error = "failed", "The disk was full."
-    assert ",waiting," in CliRunner().invoke(app, command).stdout
+    assert ",waiting," in run_command(site, *command)
     run_jobs(site)
-    assert ",done," in CliRunner().invoke(app, command).stdout
+    assert ",done," in run_command(site, *command)
 
 
 def test_an_imported_mchat_decides_where_its_total_or_its_words_do(site, researcher):
@@ -160,10 +170,9 @@ def test_each_visit_is_exported_with_its_own_covariates(site, researcher, tmp_pa
     (folder := tmp_path / "files").mkdir()
     for visit in (1, 2):
         (folder / f"A1_visit{visit}_bubbles.csv").write_bytes(openface_csv(seed=visit))
-    data = ["--data", str(site.settings.data)]
-    CliRunner().invoke(app, ["import-videos", str(folder), *data, "--no-wait"])
+    run_command(site, "import-videos", str(folder), "--no-wait")
     run_jobs(site)
-    CliRunner().invoke(app, ["export", *data, "--out", str(tmp_path / "out")])
+    run_command(site, "export", "--out", str(tmp_path / "out"))
 
     rows = csv.DictReader((tmp_path / "out/cohort.csv").read_text().splitlines())
     assert [(r["ados"], r["mchat_total"], r["mchat_positive"], r["race"]) for r in rows] == [

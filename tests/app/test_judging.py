@@ -17,7 +17,16 @@ from earlylook_app.reports import chart
 from earlylook_app.screenings.tables import Screening
 from tests.app.test_access import ROUTES, call
 from tests.posed.forms import short_form
-from tests.site import add_child, add_user, client_for, ok, run_jobs, start_screening, upload
+from tests.site import (
+    add_child,
+    add_user,
+    client_for,
+    ok,
+    run_jobs,
+    start_screening,
+    stored_names,
+    upload,
+)
 
 STEPS = ("rv_joy", "rv_anger", "rv_sadness")
 OWN_ACCOUNT = ("/account", "/api/me", "/api/tokens", "/sign-out")
@@ -102,8 +111,8 @@ def test_ratings_are_blind_reach_the_study_and_go_with_the_screening(
     erase(site, UUID(screening[-36:]))
     with site.sessions() as db:
         assert db.scalars(select(Turn)).all() == []
-    assert len(list(site.settings.data.rglob("stills"))) == 1
-    assert not list(site.settings.data.rglob("excerpts"))
+    assert len(stored_names(site, "/stills")) == 1
+    assert not stored_names(site, "/excerpts(/.*)?")
 
 
 def prompt_then_answer():

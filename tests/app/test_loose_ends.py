@@ -100,7 +100,7 @@ def test_no_take_is_uploading_for_ever(site, clinician):
 
     states = [ok(clinician.get(recording))["state"] for recording in (gone, going, file, test)]
     assert states == ["tracked", "uploading", "failed", "tracked"]
-    assert not list(site.settings.data.glob(f"store/recordings/{test.split('/')[-1]}/chunks/*"))
+    assert not list(site.store.names(f"recordings/{test.split('/')[-1]}/chunks"))
     assert ok(clinician.post(f"{file}/complete", json={"chunks": 1}))["state"] == "queued"
 
 

@@ -15,7 +15,16 @@ from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.shipped import STATIC
 from tests import made_up
-from tests.site import add_child, begin_recording, make_link, ok, run_jobs, submit, upload
+from tests.site import (
+    add_child,
+    begin_recording,
+    make_link,
+    ok,
+    run_jobs,
+    stored_names,
+    submit,
+    upload,
+)
 
 
 def stored(site, recording):
@@ -65,7 +74,7 @@ def test_sound_is_kept_only_with_consent(site, clinician, sound):
     run_jobs(site)
     _, video, take = stored(site, recording)
     assert has_sound(video) == sound
-    assert any(site.settings.data.glob(f"**/{take.id}/chunks/*")) == sound
+    assert any(stored_names(site, f"/{take.id}/chunks/.*")) == sound
     kept, sent = (av.open(io.BytesIO(content)) for content in (video.getvalue(), original))
     assert [f.time for f in kept.decode(video=0)] == [f.time for f in sent.decode(video=0)]
     with site.sessions() as db:

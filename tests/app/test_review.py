@@ -25,7 +25,7 @@ from tests.clinic import (
     sign,
     with_mchat,
 )
-from tests.site import add_child, begin_recording, make_link, ok, put_chunk, submit
+from tests.site import add_child, begin_recording, make_link, ok, put_chunk, stored_rows, submit
 
 FORMS = ("", "/chart.pdf", "/family.pdf", "/family.pdf?language=es", "/chart.txt", "/fhir.json")
 
@@ -66,7 +66,7 @@ def test_erasure_leaves_nothing_of_an_unsigned_review(site, clinician):
     for path in (screening, f"/api{screening}/review", f"/api{screening}/report/chart.pdf"):
         assert clinician.get(path).status_code == 410
     erase(site, UUID(screening.split("/")[-1]))
-    stored = (site.settings.data / "earlylook.sqlite").read_bytes()
+    stored = stored_rows(site)
     assert b"A private draft" not in stored
     assert b"[false, true" not in stored
 

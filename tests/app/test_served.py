@@ -22,14 +22,16 @@ from tests.site import (
     upload,
     wait_until,
 )
+from tests.stack import STACKS
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
+@pytest.fixture(scope="module", params=STACKS)
+def served(request, tmp_path_factory):
+    stack = request.getfixturevalue("network").new_site() if request.param == "network" else {}
     folder = tmp_path_factory.mktemp("served") / "site"
-    site = make_site(folder, {"bubbles": 20})
+    site = make_site(folder, {"bubbles": 20}, **stack)
     headers = bearer(site, add_user(site, add_clinic(site)))
-    with serving(folder, lease_seconds=2) as server:
+    with serving(folder, lease_seconds=2, **stack) as server:
         yield server, httpx.Client(base_url=server.url, headers=headers, timeout=60)
 
 

@@ -1,12 +1,12 @@
 import base64
 import io
-import sqlite3
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sqlalchemy import text
 
 from earlylook.errors import EarlylookError
 from earlylook_app.kit import vault
@@ -19,28 +19,29 @@ def test_the_migrations_make_the_tables_that_the_code_declares(site):
         assert compare_metadata(MigrationContext.configure(db.connection()), Base.metadata) == []
 
 
+@pytest.mark.parametrize("stack", ["laptop"], indirect=True)
 def test_only_the_owner_can_read_the_key_and_database(site):
     for name in ("site.key", "earlylook.sqlite"):
         assert (site.settings.data / name).stat().st_mode & 0o077 == 0
 
 
-def test_a_missing_or_wrong_key_stops_the_start(site):
+def test_a_missing_or_wrong_key_stops_the_start(site, stack):
     folder = site.settings.data
     key = (folder / "site.key").read_text()
     (folder / "site.key").unlink()
 
     with pytest.raises(EarlylookError, match="key is missing"):
-        make_site(folder)
+        make_site(folder, **stack)
     with pytest.raises(EarlylookError, match="not the one"):
-        make_site(folder, site_key=base64.b64encode(bytes(32)).decode())
-    assert make_site(folder, site_key=key).id == site.id
+        make_site(folder, site_key=base64.b64encode(bytes(32)).decode(), **stack)
+    assert make_site(folder, site_key=key, **stack).id == site.id
 
 
-def test_data_from_a_newer_version_stops_the_start(site):
-    with sqlite3.connect(site.settings.data / "earlylook.sqlite") as database:
-        database.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_data_from_a_newer_version_stops_the_start(site, stack):
+    with site.sessions.begin() as db:
+        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(EarlylookError, match="newer"):
-        make_site(site.settings.data)
+        make_site(site.settings.data, **stack)
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])

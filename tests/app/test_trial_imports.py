@@ -1,26 +1,22 @@
 """Batches of videos and exports that each hold many trials of pictures."""
 
 from sqlalchemy import select
-from typer.testing import CliRunner
 
-from earlylook_app.cli import app
 from earlylook_app.results.tables import Result
 from tests.expressiveness.test_existing_data import analyzed
 from tests.expressiveness.visits import STUDY, affdex_export
-from tests.site import SAMPLE, ok, run_jobs
+from tests.site import SAMPLE, ok, run_command, run_jobs
 
 
 def imported(site, researcher, folder, manifest):
     people = "id,age in months,consent\n007,400,yes"
     ok(researcher.post("/api/imports?consented=true", content=people))
     (table := folder / "list.csv").write_text(manifest)
-    command = ["import-videos", str(folder), "--data", str(site.settings.data), "--no-wait"]
+    command = ["import-videos", folder, "--no-wait"]
     command += ["--study", STUDY.key, "--manifest", str(table)]
-    waiting = CliRunner().invoke(app, command).output
+    waiting = run_command(site, *command)
     run_jobs(site)
-    assert (
-        CliRunner().invoke(app, command).output.count(",done,") == waiting.count(",waiting,") > 0
-    ), waiting
+    assert run_command(site, *command).count(",done,") == waiting.count(",waiting,") > 0, waiting
     with site.sessions() as db:
         return db.scalars(select(Result)).one().measures
 

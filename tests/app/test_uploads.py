@@ -6,7 +6,7 @@ import pytest
 from earlylook_app.kit.keys import DamagedFile
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
-from tests.site import add_child, begin_recording, ok, put_chunk, start_screening
+from tests.site import add_child, begin_recording, ok, put_chunk, start_screening, stored_names
 
 
 @pytest.fixture
@@ -73,12 +73,14 @@ def test_the_disk_holds_no_readable_video_and_tampering_shows(site, clinician, r
     files = [path for path in site.settings.data.rglob("*") if path.is_file()]
     assert not any(b"child's face" in path.read_bytes() for path in files)
 
-    [chunk] = [path for path in files if path.parent.name == "chunks"]
-    chunk.write_bytes(chunk.read_bytes()[::-1])
+    [chunk] = stored_names(site, "/chunks/.*")
+    assert b"child's face" not in site.store.get(chunk)
+    site.store.put(chunk, site.store.get(chunk)[::-1])
     with pytest.raises(DamagedFile):
         stored_video(site, recording)
 
 
+@pytest.mark.parametrize("stack", ["laptop"], indirect=True)
 def test_a_full_disk_is_a_refusal_that_can_be_retried(site, clinician, recording, monkeypatch):
     with monkeypatch.context() as patch:
         full = shutil.disk_usage(site.settings.data)._replace(free=1000)
