@@ -30,8 +30,8 @@ app.add_typer(cohort)
 app.add_typer(model)
 app.command("import")(import_participants)
 app.command()(import_videos)
-for command in (migrate, web, worker, scheduler):
-    app.command(rich_help_panel="The parts of serve, for a network of machines")(command)
+for part in (migrate, web, worker, scheduler):
+    app.command(rich_help_panel="The parts of serve, for a network of machines")(part)
 
 
 def main() -> None:

@@ -20,10 +20,9 @@ from earlylook_app.cohorts import selection
 from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.requests import Source, checked
-from earlylook_app.commands.options import open_site
+from earlylook_app.commands.options import open_existing_site
 from earlylook_app.exports import service as exports
 from earlylook_app.exports.writing import write_folder
-from earlylook_app.kit.errors import NotFound
 from earlylook_app.references import exchanging, learning, remeasuring, validating
 from earlylook_app.references import service as references
 from earlylook_app.references.tables import StoredReference, StoredValidation
@@ -39,9 +38,7 @@ class Workbench:
     def __init__(
         self, data: str | Path, clinic: str | None = None, progress: Progress = silent
     ) -> None:
-        if not Path(data).is_dir() or not any(Path(data).iterdir()):
-            raise NotFound(f"{data} is not a site's data folder.")
-        self.site, self._progress = open_site(Path(data)), progress
+        self.site, self._progress = open_existing_site(Path(data)), progress
         self.caller = self._commit(lambda db: at_command_line(db, clinic))
 
     def _commit(self, work: Callable[[Session], Kept]) -> Kept:

@@ -62,5 +62,5 @@ def listen(site: Site, lane: Lane) -> None:
             os._exit(1)  # Its supervisor starts another.
 
     threading.Thread(target=work, daemon=True).start()
-    quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    app.Worker(pool="solo", concurrency=1, queues=[lane.value], quiet=True, **quiet).start()
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", "--pool=solo", "--concurrency=1", f"--queues={lane}", *alone])

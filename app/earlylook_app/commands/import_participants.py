@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from earlylook_app.commands.options import Clinic, Data, open_site
+from earlylook_app.commands.options import Clinic, Data, holds_site, open_site
 
 Dates = Annotated[
     Literal["day-first", "month-first", "year-first"] | None,
@@ -37,7 +37,7 @@ def import_participants(
 
     options = Options(sheet=sheet, dates=dates, decimal=decimal, consented=consented)
     options.column, options.value = column or [], value or []
-    if dry_run and not any(data.glob("*.sqlite")):
+    if dry_run and not holds_site(data):
         understood = understand(file, options, datetime.now(UTC).date())
     elif dry_run:
         with open_site(data).sessions() as db:

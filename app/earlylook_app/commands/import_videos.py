@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from earlylook_app.commands.import_participants import Dates
-from earlylook_app.commands.options import Clinic, Data, open_site
+from earlylook_app.commands.options import Clinic, Data, holds_site, open_site
 
 
 def import_videos(
@@ -32,7 +32,7 @@ def import_videos(
     from earlylook_app.batches import report, service
     from earlylook_app.clinics.directory import at_command_line
 
-    if not any(data.glob("*.sqlite")):
+    if not holds_site(data):
         raise EarlylookError(f"{data} holds no site. Import the participants first.")
     site = open_site(data)
     chosen = {"study": study.lower()} if study else {}
