@@ -15,7 +15,7 @@ from earlylook.studies.base import DEFAULT_GROUPS
 from earlylook_app.analyses import service as analyses
 from earlylook_app.analyses.files import all_files
 from earlylook_app.audit import service as audit
-from earlylook_app.clinics.directory import at_command_line
+from earlylook_app.clinics.directory import at_command_line, named
 from earlylook_app.cohorts import selection
 from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.filter import Filter
@@ -54,19 +54,21 @@ class Workbench:
         return {c.name: c.filter for c in self._commit(lambda db: cohorts.saved(db, self.caller))}
 
     def save_cohort(self, name: str, **conditions: Any) -> str:
-        """The conditions are the fields of `Filter`."""
+        """The conditions are the fields of `Filter`. `clinics` may be given by name."""
+        if names := conditions.get("clinics"):
+            conditions["clinics"] = self._commit(lambda db: [named(db, str(n)).id for n in names])
         entry = checked(cohorts.NewCohort, conditions | {"name": name})
         return self._commit(lambda db: cohorts.save(db, self.caller, entry)).name
 
     def flow(self, cohort: Which) -> selection.Flow:
-        wanted, clinic_id = self._source(cohort).filter, self.caller.clinic.id
-        return self._commit(lambda db: selection.apply(self.site, db, clinic_id, wanted)).flow
+        wanted = self._source(cohort).filter
+        return self._commit(lambda db: selection.apply(self.site, db, self.caller, wanted)).flow
 
     def members(self, cohort: Which) -> list[Member]:
         """By pseudonym. Each track is read from the store when it is asked for."""
         source = self._source(cohort)
         self._commit(lambda db: audit.record(db, self.caller, "Read a cohort", detail=source.name))
-        return source.read(self.site, self.caller)[1]
+        return source.read(self.site, self.caller, "Reading in a script")[1]
 
     def analyse(
         self,

@@ -8,8 +8,8 @@ from sqlalchemy import select
 
 from earlylook.face.excerpt import excerpt
 from earlylook.face.track import Capture, Span, Track
-from earlylook_app.cohorts import selection
 from earlylook_app.cohorts.members import members
+from earlylook_app.cohorts.visits import consenting
 from earlylook_app.erasure.service import erase
 from earlylook_app.judging import agreement
 from earlylook_app.judging.tables import Turn
@@ -92,7 +92,7 @@ def test_ratings_are_blind_reach_the_study_and_go_with_the_screening(
     assert ok(second.get("/api/judging/agreement"))[0]["rows"][0][1:3] == [3, 2]
     assert "Kim Judge" in researcher.get("/research/judging").text
     with site.sessions() as db:
-        (member,) = members(site, db, selection.consenting(db, clinic.id, "posed"))
+        (member,) = members(site, db, consenting(db, clinic.id, "posed"))
         printed = chart.pictures(site, db, db.get(Screening, UUID(screening[-36:])))
     assert {one.seconds for one in member.ratings["rv_joy"]} == {0.5, None}
     assert sum(one.scores["joy"] for own in member.ratings.values() for one in own) == 29

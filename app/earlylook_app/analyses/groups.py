@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from earlylook_app.cohorts.members import without_private
-from earlylook_app.cohorts.selection import Visit
+from earlylook_app.cohorts.visits import Visit
 
 MOST_VALUES = 12
 FEWEST_EACH = 2
 
 
 def _values(visit: Visit) -> dict[str, str]:
-    own = {"label": visit.label, "sex": visit.sex, "setting": visit.setting}
+    own: dict[str, str | None] = {"label": visit.label, "sex": visit.sex, "setting": visit.setting}
+    own |= {"clinic": visit.clinic} if visit.clinic else {}
     covariates = {
         name: f"{value:g}" if isinstance(value, float) else str(value)
         for name, value in visit.covariates.items()

@@ -18,15 +18,19 @@ from earlylook_app.audit import service as audit
 from earlylook_app.cohorts import runs
 from earlylook_app.cohorts.diagram import flow_item
 from earlylook_app.cohorts.requests import Options, Source
-from earlylook_app.cohorts.selection import may_be_studied
+from earlylook_app.cohorts.visits import may_be_studied
 from earlylook_app.kit.errors import Conflict, NotFound, Refusal
 from earlylook_app.kit.text import Name
 from earlylook_app.participants.tables import Participant
 from earlylook_app.screenings.tables import Screening
+from earlylook_app.sharing import reach
 from earlylook_app.site import Site
 
 ANALYSE = "analyse"
-SOMEONE_LEFT = "Someone in this analysis has since left research, so it is gone. Run it again."
+SOMEONE_LEFT = (
+    "Someone in this analysis has since left research, or their clinic has stopped sharing, "
+    "so it is gone. Run it again."
+)
 
 
 class Comparison(Options):
@@ -59,7 +63,7 @@ def analyse(
     study = request.cohort.study(request.options)
     if request.groups[0] == request.groups[1]:
         raise Refusal("Choose two different groups.")
-    chosen, members = request.cohort.read(site, caller)
+    chosen, members = request.cohort.read(site, caller, "Analysis")
     offered = categories(chosen.visits)
     if not set(request.groups) <= set(offered.get(request.by, ())):
         listed = "; ".join(f"{name}: {', '.join(values)}" for name, values in offered.items())
@@ -73,10 +77,14 @@ def analyse(
         members = [replace(m, group=group) for m, group in zip(members, groups, strict=True)]
     found = study.analyse(members, request.groups, progress=progress)
     found = found.model_copy(
-        update={"items": (flow_item(chosen.flow, found.simulated), *found.items)}
+        update={
+            "items": (flow_item(chosen.flow, found.simulated), *found.items),
+            "warnings": (*chosen.flow.warnings, *found.warnings),
+        }
     )
 
     def keep(db: Session) -> StoredAnalysis:
+        reach.require_still(db, caller, chosen.clinics)
         stored = StoredAnalysis(
             id=uuid4(),
             clinic_id=caller.clinic.id,
@@ -95,20 +103,30 @@ def analyse(
     return keep
 
 
-def saved(db: Session, caller: Caller) -> Sequence[StoredAnalysis]:
+def _visible(db: Session, caller: Caller) -> Select[StoredAnalysis]:
+    """The clinic's, but for those that a colleague ran under a grant of their own."""
     own = select(StoredAnalysis).filter_by(clinic_id=caller.clinic.id)
-    return db.scalars(own.order_by(StoredAnalysis.created_at.desc()).limit(100)).all()
+    if closed := reach.colleagues_only(db, caller):
+        theirs = select(Analysed.analysis_id).join(Screening).where(Screening.clinic_id.in_(closed))
+        return own.where(StoredAnalysis.id.not_in(theirs))
+    return own
+
+
+def saved(db: Session, caller: Caller) -> Sequence[StoredAnalysis]:
+    newest_first = _visible(db, caller).order_by(StoredAnalysis.created_at.desc())
+    return db.scalars(newest_first.limit(100)).all()
 
 
 def get(db: Session, caller: Caller, analysis_id: UUID) -> StoredAnalysis:
-    stored = db.get(StoredAnalysis, analysis_id)
-    if stored is None or stored.clinic_id != caller.clinic.id:
+    if (stored := db.scalar(_visible(db, caller).where(StoredAnalysis.id == analysis_id))) is None:
         raise NotFound("There is no such analysis.")
     return stored
 
 
 def _with_leavers() -> Select[UUID]:
-    return select(Analysed.analysis_id).join(Screening).join(Participant).where(~may_be_studied())
+    everyone = select(Analysed.analysis_id).join(StoredAnalysis).join(Screening).join(Participant)
+    shared = reach.open_to(Screening.clinic_id, StoredAnalysis.clinic_id)
+    return everyone.where(~(may_be_studied() & shared))
 
 
 def is_void(db: Session, stored: StoredAnalysis) -> bool:

@@ -44,7 +44,7 @@ def remove_cohort(db: Db, me: Me, cohort: ThisCohort) -> None:
 @research_staff
 def cohort_flow(site: ThisSite, db: Db, me: Me, cohort: ThisCohort) -> selection.Flow:
     """Who is in the cohort now, and who was left out and why."""
-    return selection.apply(site, db, me.clinic.id, cohort.filter).flow
+    return selection.apply(site, db, me, cohort.filter).flow
 
 
 @router.get("/cohorts/{cohort_id}/screenings")

@@ -12,6 +12,7 @@ from earlylook_app.audit import service as audit
 from earlylook_app.cohorts import grants, selection
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.tables import Exclusion
+from earlylook_app.cohorts.visits import Visit, may_be_studied
 from earlylook_app.jobs import queue
 from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.errors import Forbidden, NotFound
@@ -43,13 +44,18 @@ class Person(View):
     birth_date: date | None = None
 
 
-def to_check(site: Site, db: Session, caller: Caller, wanted: Filter) -> list[selection.Visit]:
-    """Whatever their label, which a cohort of one label would give away, and the excluded too."""
-    blind = wanted.model_copy(update={"label": None})
-    return selection.apply(site, db, caller.clinic.id, blind, with_excluded=True).visits
+def to_check(site: Site, db: Session, caller: Caller, wanted: Filter) -> list[Visit]:
+    """Whatever their label, which a cohort of one label would give away, and the excluded too.
+
+    Each clinic checks its own, since video never crosses and an exclusion holds for everyone.
+    """
+    if wanted.clinics and caller.clinic.id not in wanted.clinics:
+        return []
+    blind = wanted.model_copy(update={"label": None, "clinics": None})
+    return selection.apply(site, db, caller, blind, with_excluded=True).visits
 
 
-def people(db: Session, caller: Caller, visits: Sequence[selection.Visit]) -> list[Person]:
+def people(db: Session, caller: Caller, visits: Sequence[Visit]) -> list[Person]:
     found = [Person.model_validate(v._asdict() | {"age_months": int(v.age_months)}) for v in visits]
     if grants.of(db, caller).identities:
         theirs = Participant.pseudonym.in_([visit.pseudonym for visit in visits])
@@ -65,7 +71,7 @@ def people(db: Session, caller: Caller, visits: Sequence[selection.Visit]) -> li
 
 def screening_of(db: Session, caller: Caller, screening_id: UUID) -> Screening:
     own = select(Screening).filter_by(id=screening_id, clinic_id=caller.clinic.id)
-    screening = db.scalar(own.join(Participant).where(selection.may_be_studied()))
+    screening = db.scalar(own.join(Participant).where(may_be_studied()))
     if screening is None:
         raise NotFound("There is no such screening in research.")
     return screening

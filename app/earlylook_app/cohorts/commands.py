@@ -61,6 +61,10 @@ def save(
     usable_steps: Annotated[int | None, typer.Option(help="The fewest usable recordings.")] = None,
     tracker: str | None = None,
     stimuli: str | None = None,
+    clinics: Annotated[
+        list[str] | None,
+        typer.Option("--from", help="Once for each clinic to take from. By default, your own."),
+    ] = None,
     clinic: Clinic = None,
 ) -> None:
     """Save a filter over those who consented to research."""
@@ -86,6 +90,10 @@ def show(
         groups = ", ".join(f"{count} {group}" for group, count in step.by_group.items())
         count = step.total if step is flow.included else -step.total
         print(f"{count:7}  {step.title}{f' ({groups})' if groups else ''}")
+    for whose, count in flow.by_clinic.items():
+        print(f"{count:7}    from {whose}")
+    for warning in flow.warnings:
+        print(warning)
 
 
 @cohort.command()

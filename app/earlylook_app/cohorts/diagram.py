@@ -12,5 +12,11 @@ def flow_item(flow: Flow, simulated: bool) -> Chart:
         Stage("Screenings of the study", flow.started, excluded),
         Stage("Screenings in the cohort", flow.included.total),
     ]
+    whose = "; ".join(f"{name}, {count}" for name, count in flow.by_clinic.items())
     chart = flow_chart(stages, simulated=simulated, key="cohort-selection")
-    return chart.model_copy(update={"title": "How the cohort was chosen"})
+    description = (
+        f"{chart.description} Screenings by clinic: {whose}." if whose else chart.description
+    )
+    return chart.model_copy(
+        update={"title": "How the cohort was chosen", "description": description}
+    )

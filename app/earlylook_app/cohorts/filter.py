@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Annotated, Literal, Self
+from uuid import UUID
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
@@ -37,6 +38,8 @@ class Filter(Entry):
     model_config = ConfigDict(extra="forbid")
 
     study: StudyKey = Field(default_factory=first_study)
+    clinics: Annotated[list[UUID], Field(min_length=1, max_length=1000)] | None = None
+    """By default your own alone. Any other must share with you."""
     youngest: Months = None
     oldest: Months = None
     sex: Annotated[Sex | None, BlankIsNone] = None
@@ -62,7 +65,7 @@ class Filter(Entry):
 
     def conditions(self) -> dict[str, str]:
         """Those that are set, in words."""
-        chosen = self.model_dump(mode="json", exclude_none=True, exclude={"study"})
+        chosen = self.model_dump(mode="json", exclude_none=True, exclude={"study", "clinics"})
         return {
             WORDING.get(name, name.replace("_", " ")): str(value) for name, value in chosen.items()
         }

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from earlylook.cohort import Member
 from earlylook.protocol import Protocol
-from earlylook_app.cohorts.selection import Visit
+from earlylook_app.cohorts.visits import Visit
 from earlylook_app.imports.privacy import exportable
 from earlylook_app.judging import ratings
 from earlylook_app.mchat.covariates import mchat_covariates, with_mchat

@@ -5,11 +5,15 @@ from fastapi import APIRouter, Query, Response
 
 from earlylook.studies import STUDIES, get_study
 from earlylook_app.analyses.groups import categories
-from earlylook_app.cohorts import checking, grants, runs, selection, service
+from earlylook_app.clinics import directory
+from earlylook_app.cohorts import across, checking, grants, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort
 from earlylook_app.cohorts.filter import first_study
+from earlylook_app.cohorts.requests import checked
+from earlylook_app.kit.errors import Refusal
 from earlylook_app.recordings import takes
 from earlylook_app.results import service as results
+from earlylook_app.sharing import reach
 from earlylook_app.web.access import Me, administrators, research_staff
 from earlylook_app.web.context import ThisSite
 from earlylook_app.web.page import Page
@@ -20,19 +24,27 @@ router = APIRouter(prefix="/research")
 @router.get("/cohorts")
 @research_staff
 def cohorts(page: Page, me: Me) -> Response:
-    return page.render("cohorts/list.html", cohorts=service.saved(page.db, me), studies=STUDIES)
+    return page.render(
+        "cohorts/list.html",
+        cohorts=service.saved(page.db, me),
+        studies=STUDIES,
+        several_clinics=directory.several(page.db),
+    )
 
 
 @router.get("/cohorts/new")
 @research_staff
 def new_cohort(page: Page, me: Me, study: str = "") -> Response:
     chosen = get_study(study or first_study())
-    visits = selection.consenting(page.db, me.clinic.id, chosen.key)
+    clinics = reach.clinics(page.db, me)
+    visits = [v for one in clinics for v in across.visits_at(page.db, me, one, chosen.key)]
     offered = {
         name: sorted({(value, value) for visit in visits if (value := getattr(visit, name))})
         for name in ("site", "tracker", "stimuli")
     }
-    return page.render("cohorts/form.html", study=chosen, studies=STUDIES, offered=offered)
+    return page.render(
+        "cohorts/form.html", study=chosen, studies=STUDIES, offered=offered, clinics=clinics
+    )
 
 
 @router.post("/cohorts/new")
@@ -40,14 +52,20 @@ def new_cohort(page: Page, me: Me, study: str = "") -> Response:
 def save(page: Page, me: Me, study: str = "") -> Response:
     with page.on_refusal(lambda: new_cohort(page, me, study)):
         page.typed.pop("csrf_token", None)
-        cohort = service.save(page.db, me, page.entry(service.NewCohort))
+        typed: dict[str, object] = {k: v for k, v in page.typed.items() if "." not in k}
+        if "clinics" in typed:
+            ticked = [k.removeprefix("clinics.") for k in page.typed if k.startswith("clinics.")]
+            if not ticked:
+                raise Refusal("Choose at least one clinic.")
+            typed["clinics"] = ticked
+        cohort = service.save(page.db, me, checked(service.NewCohort, typed))
     return page.redirect(f"/research/cohorts/{cohort.id}")
 
 
 @router.get("/cohorts/{cohort_id}")
 @research_staff
 def cohort_page(page: Page, site: ThisSite, me: Me, cohort: ThisCohort) -> Response:
-    chosen = selection.apply(site, page.db, me.clinic.id, cohort.filter)
+    chosen = selection.apply(site, page.db, me, cohort.filter)
     study = get_study(cohort.filter.study)
     return page.render(
         "cohorts/cohort.html",

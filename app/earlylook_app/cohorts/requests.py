@@ -37,11 +37,17 @@ class Source(Entry):
     def study(self, options: Mapping[str, float]) -> Study:
         return get_study(self.filter.study).with_options(**options)
 
-    def read(self, site: Site, caller: Caller) -> tuple[selection.Selection, list[Member]]:
+    def read(
+        self, site: Site, caller: Caller, purpose: str
+    ) -> tuple[selection.Selection, list[Member]]:
+        """A clinic that shares its screenings is told the `purpose`."""
         with site.sessions() as db:
-            chosen = selection.apply(site, db, caller.clinic.id, self.filter)
+            chosen = selection.apply(site, db, caller, self.filter)
             if not chosen.visits:
-                raise UnfitCohort(f"No screening is in the cohort “{self.name}”.")
+                empty = f"No screening is in the cohort “{self.name}”."
+                raise UnfitCohort(" ".join([empty, *chosen.flow.warnings]))
+            selection.record_use(db, caller, chosen, purpose)
+            db.commit()
             return chosen, members(site, db, chosen.visits)
 
 

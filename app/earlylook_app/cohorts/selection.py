@@ -5,51 +5,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
-from uuid import UUID
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
-from earlylook.cohort import Label, LabelSource, Setting, Sex
+from earlylook_app.accounts.caller import Caller
+from earlylook_app.clinics.tables import Clinic
+from earlylook_app.cohorts import across
 from earlylook_app.cohorts.filter import Filter
-from earlylook_app.cohorts.tables import Exclusion
-from earlylook_app.consent.service import in_research
-from earlylook_app.imports.repeats import visit_covariates
-from earlylook_app.kit.database import Json
+from earlylook_app.cohorts.visits import Visit
 from earlylook_app.kit.text import View, fold
-from earlylook_app.participants.tables import Participant
-from earlylook_app.recordings.tables import Recording, RecordingState
-from earlylook_app.results.tables import Result
-from earlylook_app.screenings.tables import Screening, ScreeningState
+from earlylook_app.screenings.tables import Screening
+from earlylook_app.sharing import reach
 from earlylook_app.site import Site
 
 NOT_CONSENTED = "No consent to research, withdrawn or deleted"
-
-
-class Visit(NamedTuple):
-    """One screening, as a filter sees it."""
-
-    id: UUID
-    pseudonym: str
-    day: date
-    age_months: float
-    sex: Sex
-    label: Label | None
-    label_source: LabelSource | None
-    covariates: Json
-    setting: Setting
-    simulated: bool
-    measured: bool
-    usable_steps: int | None
-    tracker: str | None
-    stimuli: str
-    exclusion: str | None
-
-    @property
-    def site(self) -> str | None:
-        return None if (site := self.covariates.get("site")) is None else str(site)
 
 
 class Count(View):
@@ -66,6 +36,17 @@ class Flow(View):
     excluded: list[Count]
     included: Count
     participants: int
+    by_clinic: dict[str, int] = Field(default_factory=dict)
+    """The included screenings of a cohort that spans clinics."""
+    not_shared: list[str] = Field(default_factory=list)
+    """The cohort's clinics that are left out, as they do not share with you today."""
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{name} does not share its screenings with you, so they are left out."
+            for name in self.not_shared
+        ]
 
 
 @dataclass(frozen=True)
@@ -73,51 +54,7 @@ class Selection:
     visits: list[Visit]
     """By pseudonym and then age, an order that says nothing of dates."""
     flow: Flow
-
-
-def may_be_studied() -> ColumnElement[bool]:
-    """For a query that joins screenings to participants."""
-    return in_research() & Screening.erase_at.is_(None)
-
-
-def settled() -> ColumnElement[bool]:
-    """The screening has its result, and none of its recordings waits to be tracked again."""
-    waiting = exists().where(
-        Recording.screening_id == Screening.id, Recording.state == RecordingState.queued
-    )
-    return (Screening.state == ScreeningState.done) & ~waiting
-
-
-def consenting(db: Session, clinic_id: UUID, study: str) -> list[Visit]:
-    rows = db.execute(
-        select(
-            Screening.id,
-            Participant.pseudonym,
-            Screening.day,
-            Screening.age_months,
-            Participant.sex,
-            Participant.label,
-            Participant.label_source,
-            Participant.covariates,
-            Screening.setting,
-            Screening.simulated,
-            settled() & Result.screening_id.is_not(None),
-            Result.usable_steps,
-            Result.measured[("versions", "tracker")].as_string(),
-            Screening.played["stimuli"].as_string(),
-            Exclusion.reason,
-        )
-        .join_from(Screening, Participant)
-        .outerjoin(Result)
-        .outerjoin(Exclusion)
-        .where(Screening.clinic_id == clinic_id, Screening.study == study, may_be_studied())
-    )
-    own = visit_covariates(db, select(Screening.id).filter_by(clinic_id=clinic_id, study=study))
-    visits = (
-        v._replace(covariates=v.covariates | own[v.id]) if v.id in own else v
-        for v in map(Visit._make, rows)
-    )
-    return sorted(visits, key=lambda v: (v.pseudonym, v.age_months, v.id))
+    clinics: list[Clinic]
 
 
 def _rules(wanted: Filter, simulated: bool) -> Iterator[Callable[[Visit], str | None]]:
@@ -158,10 +95,15 @@ def _count(title: str, visits: list[Visit]) -> Count:
 
 
 def apply(
-    site: Site, db: Session, clinic_id: UUID, wanted: Filter, *, with_excluded: bool = False
+    site: Site, db: Session, caller: Caller, wanted: Filter, *, with_excluded: bool = False
 ) -> Selection:
-    visits = consenting(db, clinic_id, wanted.study)
-    started = db.query(Screening.id).filter_by(clinic_id=clinic_id, study=wanted.study).count()
+    clinics, closed = across.clinics_of(db, caller, wanted)
+    visits = [v for one in clinics for v in across.visits_at(db, caller, one, wanted.study)]
+    # Another clinic does not even tell how many of its families said no.
+    started = sum(visit.clinic is not None for visit in visits)
+    if any(one.id == caller.clinic.id for one in clinics):
+        own = db.query(Screening.id).filter_by(clinic_id=caller.clinic.id, study=wanted.study)
+        started += own.count()
     excluded = [Count(title=NOT_CONSENTED, total=started - len(visits))]
     rules = list(_rules(wanted, site.demo if wanted.simulated is None else wanted.simulated))
     for rule in rules if with_excluded else [*rules, _on_review]:
@@ -170,10 +112,22 @@ def apply(
             by_reason.setdefault(rule(visit), []).append(visit)
         visits = by_reason.pop(None, [])
         excluded += [_count(str(reason), out) for reason, out in by_reason.items()]
+    by_clinic = {}
+    if across.spans(caller, wanted):
+        visits = sorted(across.among_others(caller, visits), key=lambda visit: visit.pseudonym)
+        counts = Counter(visit.clinic for visit in visits)
+        by_clinic = {one.name: counts[one.name] for one in clinics}
     flow = Flow(
         started=started,
         excluded=[step for step in excluded if step.total > 0],
         included=_count("In the cohort", visits),
         participants=len({visit.pseudonym for visit in visits}),
+        by_clinic=by_clinic,
+        not_shared=closed,
     )
-    return Selection(visits, flow)
+    return Selection(visits, flow, clinics)
+
+
+def record_use(db: Session, caller: Caller, chosen: Selection, purpose: str) -> None:
+    for clinic in chosen.clinics:
+        reach.record_use(db, caller, clinic, purpose, chosen.flow.by_clinic.get(clinic.name, 0))

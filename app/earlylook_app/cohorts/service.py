@@ -8,10 +8,12 @@ from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
+from earlylook_app.cohorts import across
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.tables import Cohort
-from earlylook_app.kit.errors import Conflict, NotFound
+from earlylook_app.kit.errors import Conflict, Forbidden, NotFound
 from earlylook_app.kit.text import Name
+from earlylook_app.sharing import reach
 
 
 class NewCohort(Filter):
@@ -41,6 +43,11 @@ def named(db: Session, caller: Caller, name: str) -> Cohort:
 
 def save(db: Session, caller: Caller, entry: NewCohort) -> Cohort:
     """Saving the same filter under the same name again changes nothing."""
+    across.require_whole_years(caller, entry)
+    if set(entry.clinics or ()) - {clinic.id for clinic in reach.clinics(db, caller)}:
+        raise Forbidden("A clinic can join a cohort once its administrator shares with you.")
+    clinics = sorted(set(entry.clinics or ())) if across.spans(caller, entry) else None
+    entry = entry.model_copy(update={"clinics": clinics})
     conditions = entry.model_dump(mode="json", exclude={"name"}, exclude_none=True)
     for other in saved(db, caller):
         if other.name == entry.name:

@@ -40,7 +40,7 @@ def add_stages(site: Site, caller: Caller, progress: Progress) -> Save:
         if not any(predictor.covariate for predictor in group.predictors)
     ]
     request = learning.Request(cohort=source, model=True, include=from_video)
-    members = source.read(site, caller)[1]
+    members = source.read(site, caller, "Training")[1]
     wider = learning.from_members(site, caller, request, members, part(progress, 0, 0.5))
     alone = learning.as_stored(caller, wider.reference, f"Frozen from “{source.name}”")
     later = source.model_copy(update={"name": "A second simulated cohort"})

@@ -81,6 +81,7 @@ SCREENING = (
     _flag("out_of_fold", "a fold that left this training participant out gave the estimate"),
     Column("why_no_estimate", "Why the estimate is `cannot_tell`."),
 )
+CLINIC = Column("clinic", "The clinic, by a code that holds within this export only.")
 STEP = Column("step", "The step of the protocol, such as a movie.")
 STEP_FACTS = (
     STEP,

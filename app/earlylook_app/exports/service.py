@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from earlylook.studies import get_study
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
-from earlylook_app.cohorts import grants, selection
+from earlylook_app.cohorts import across, grants, selection
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.exports import frames, layouts, records
 from earlylook_app.exports.covariates import covariate_columns
@@ -30,7 +30,7 @@ from earlylook_app.participants.tables import Identity, Participant
 from earlylook_app.references.service import active
 from earlylook_app.site import Site
 
-TELLING_CONDITIONS = {"first_day", "last_day", "site"}
+TELLING_CONDITIONS = {"first_day", "last_day", "site", "clinics"}
 """These would give everyone's dates and place away, so only the site's record keeps them."""
 
 
@@ -50,7 +50,11 @@ def export(site: Site, caller: Caller, wanted: Filter, options: Options) -> Iter
     with site.sessions.begin() as db:
         if options.identified and not grants.of(db, caller).identities:
             raise Forbidden("An export with identifiers needs a grant from an administrator.")
-        chosen = selection.apply(site, db, caller.clinic.id, wanted)
+        if options.identified and across.spans(caller, wanted):
+            raise Forbidden(
+                "An export with identifiers can hold only your own clinic's screenings."
+            )
+        chosen = selection.apply(site, db, caller, wanted)
         stored = active(db, caller.clinic.id, wanted.study)
         record = Export(id=uuid4(), clinic_id=caller.clinic.id, by=caller.name)
         record.manifest = options.model_dump() | {
@@ -69,6 +73,9 @@ def export(site: Site, caller: Caller, wanted: Filter, options: Options) -> Iter
             },
         }
         db.add(record)
+        selection.record_use(
+            db, caller, chosen, "Export with frames" if options.frames else "Export"
+        )
         kind = "with identifiers" if options.identified else "de-identified"
         detail = f"{len(chosen.visits)} screenings, {kind} (export {record.id})"
         audit.record(db, caller, "Exported a cohort", detail=detail)
@@ -92,6 +99,7 @@ def _files(
                 (result.measured for result in results),
                 covariate_columns(records.covariates_of(db, visits), options.identified),
                 _identities(db, record) if options.identified else None,
+                spans_clinics=bool(chosen.flow.by_clinic),
             )
             # One pass fills every table. These files have no name, so a crash leaves nothing.
             spools = {

@@ -26,6 +26,8 @@ class Tidy:
         measured: Iterable[Json],
         covariates: Sequence[Column],
         identities: Mapping[str, Identity] | None,
+        *,
+        spans_clinics: bool = False,
     ) -> None:
         """`identities` are by pseudonym, and None for a de-identified export."""
         measures: Json = {}
@@ -53,6 +55,8 @@ class Tidy:
         self._visits: Counter[str] = Counter()
         self._sites: dict[str, str] = {}
         who = (*KEYS, *(() if identities is None else columns.IDENTIFIERS), *columns.SCREENING)
+        self._clinics: dict[str, str] = {}
+        who += (columns.CLINIC,) if spans_clinics else ()
         declared = {
             "cohort": (*who, *map(declare, measures), *covariates),
             "movies": (*KEYS, *columns.STEP_FACTS, *map(declare, by_step)),
@@ -83,7 +87,15 @@ class Tidy:
         values, withheld = record.measured["measures"], record.measured["withheld"]
         cells = (*map(values.get, self._measures), *map(record.covariates.get, self._covariates))
         return {
-            "cohort": [(*keys, *self._identifiers(record), *self._screening(record), *cells)],
+            "cohort": [
+                (
+                    *keys,
+                    *self._identifiers(record),
+                    *self._screening(record),
+                    *self._clinic(record),
+                    *cells,
+                )
+            ],
             "movies": [
                 (
                     *keys,
@@ -123,6 +135,11 @@ class Tidy:
             return ()
         who = self._identities[record.visit.pseudonym]
         return who.record_number, who.birth_date, record.visit.day
+
+    def _clinic(self, record: Record) -> Row:
+        if (name := record.visit.clinic) is None:
+            return ()
+        return (self._clinics.setdefault(name, f"clinic_{len(self._clinics) + 1}"),)
 
     def _screening(self, record: Record) -> Row:
         visit, estimate = record.visit, record.estimated

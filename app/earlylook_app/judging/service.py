@@ -12,8 +12,8 @@ from earlylook.studies import STUDIES
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.accounts.tables import User
 from earlylook_app.audit import service as audit
-from earlylook_app.cohorts.selection import may_be_studied
 from earlylook_app.cohorts.tables import Exclusion
+from earlylook_app.cohorts.visits import may_be_studied
 from earlylook_app.jobs.tables import JobState
 from earlylook_app.judging import clips
 from earlylook_app.judging.tables import Turn

@@ -10,34 +10,48 @@ from earlylook.models.model import HeldOut
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
 from earlylook_app.clinics.tables import Clinic
+from earlylook_app.cohorts.members import in_batches
 from earlylook_app.consent.service import in_research
 from earlylook_app.participants.tables import Participant
 from earlylook_app.references import service
 from earlylook_app.references.tables import StoredReference
+from earlylook_app.sharing import reach
 
 MODEL_GONE = "Its model was deleted, as it held the values of someone who has left. Train again."
 
 
-def forget_leavers(db: Session) -> None:
-    for clinic_id in db.scalars(select(StoredReference.clinic_id).distinct()).all():
-        left = select(Participant.pseudonym).filter_by(clinic_id=clinic_id).where(~in_research())
-        forget(db, clinic_id, set(db.scalars(left)))
+def forget_leavers(db: Session, *, at: UUID | None = None) -> None:
+    """Those who left research, and those whose clinic no longer shares with the model's."""
+    models = select(StoredReference).where(StoredReference.model_id.is_not(None))
+    for stored in db.scalars(models.filter_by(clinic_id=at) if at else models).all():
+        training = stored.model and stored.model.training
+        stays = in_research() & reach.open_to(Participant.clinic_id, stored.clinic_id)
+        left: set[str] = set()
+        for batch in in_batches(list(training.participants) if training else []):
+            theirs = select(Participant.pseudonym).where(Participant.pseudonym.in_(batch))
+            left.update(db.scalars(theirs.where(~stays)))
+        _forget_in(db, stored, left)
 
 
-def forget(db: Session, clinic_id: UUID, pseudonyms: Set[str], study: str | None = None) -> None:
+def forget(db: Session, clinic_id: UUID, pseudonyms: Set[str], study: str) -> None:
+    """At their own clinic, and at every clinic that it shares with."""
+    holders = StoredReference.clinic_id.in_(reach.receiving(db, clinic_id))
+    for stored in db.scalars(select(StoredReference).filter_by(study=study).where(holders)).all():
+        _forget_in(db, stored, pseudonyms)
+
+
+def _forget_in(db: Session, stored: StoredReference, pseudonyms: Set[str]) -> None:
     """Only their fold stays, so that a model still never scores someone whom it learnt from."""
-    own = select(StoredReference).filter_by(clinic_id=clinic_id)
-    for stored in db.scalars(own.filter_by(study=study) if study else own).all():
-        if (model := stored.model) is None or model.training is None:
-            continue
-        people = model.training.participants
-        held = [key for key in pseudonyms & people.keys() if people[key].trial]
-        if model.classifier.personal and any(people[key].predictors for key in held):
-            _delete_model(db, stored)
-        elif held:
-            rest = people | {key: HeldOut(fold=people[key].fold) for key in held}
-            training = model.training.model_copy(update={"participants": rest})
-            stored.model_json = model.model_copy(update={"training": training}).model_dump_json()
+    if (model := stored.model) is None or model.training is None:
+        return
+    people = model.training.participants
+    held = [key for key in pseudonyms & people.keys() if people[key].trial]
+    if model.classifier.personal and any(people[key].predictors for key in held):
+        _delete_model(db, stored)
+    elif held:
+        rest = people | {key: HeldOut(fold=people[key].fold) for key in held}
+        training = model.training.model_copy(update={"participants": rest})
+        stored.model_json = model.model_copy(update={"training": training}).model_dump_json()
 
 
 def _delete_model(db: Session, stored: StoredReference) -> None:

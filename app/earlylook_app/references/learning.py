@@ -17,6 +17,7 @@ from earlylook_app.cohorts.requests import Options, Source
 from earlylook_app.kit.text import Line
 from earlylook_app.references import service
 from earlylook_app.references.tables import StoredReference
+from earlylook_app.sharing import reach
 from earlylook_app.site import Site
 
 LEARN = "learn"
@@ -73,10 +74,15 @@ def from_members(
 def learn(
     site: Site, caller: Caller, request: Request, progress: Progress
 ) -> Callable[[Session], StoredReference]:
-    _, members = request.cohort.read(site, caller)
+    chosen, members = request.cohort.read(
+        site, caller, "Training" if request.model else "A reference"
+    )
     stored = from_members(site, caller, request, members, progress)
+    if chosen.flow.by_clinic:
+        stored.origin += f" ({'; '.join(name for name, n in chosen.flow.by_clinic.items() if n)})"
 
     def keep(db: Session) -> StoredReference:
+        reach.require_still(db, caller, chosen.clinics)
         db.add(stored)
         action = "Trained a model" if request.model else "Froze a reference"
         audit.record(db, caller, action, detail=f"{request.cohort.name}: {stored.id}")

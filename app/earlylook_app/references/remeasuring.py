@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, Select, false, func, select, update
+from sqlalchemy import ColumnElement, Select, func, select, update
 from sqlalchemy.orm import Session, selectinload
 
 from earlylook_app.cohorts.members import tracked_takes
-from earlylook_app.cohorts.selection import settled
+from earlylook_app.cohorts.visits import settled
 from earlylook_app.jobs.queue import Priority
 from earlylook_app.kit.database import changed
 from earlylook_app.mchat.covariates import mchat_covariates
@@ -32,10 +32,10 @@ log = logging.getLogger(__name__)
 
 
 def behind(db: Session, clinic_id: UUID, study: str) -> ColumnElement[bool]:
-    """For a query over results."""
+    """For a query over results. Another clinic's are behind if it has a reference of its own."""
     now = service.current(db, clinic_id, study)
     if now is None:
-        return false()
+        return Result.reference_id.is_not(None)
     return Result.reference_id.is_distinct_from(now.stored_id) | (Result.created_at < now.at)
 
 

@@ -19,6 +19,7 @@ from earlylook_app.kit.errors import Conflict, NotFound
 from earlylook_app.kit.text import Entry
 from earlylook_app.references import service
 from earlylook_app.references.tables import StoredReference, StoredValidation
+from earlylook_app.sharing import reach
 from earlylook_app.site import Site
 
 VALIDATE = "validate"
@@ -78,9 +79,11 @@ def validate(
 ) -> Callable[[Session], StoredValidation]:
     with site.sessions() as db:
         model = _checked(db, caller, request)
-    found = on_members(caller, request, model, request.cohort.read(site, caller)[1], progress)
+    chosen, members = request.cohort.read(site, caller, "Validation")
+    found = on_members(caller, request, model, members, progress)
 
     def keep(db: Session) -> StoredValidation:
+        reach.require_still(db, caller, chosen.clinics)
         db.add(found)
         audit.record(db, caller, "Validated a model", detail=f"{found.cohort}: {found.stored_id}")
         return found
