@@ -15,6 +15,33 @@ def upgrade() -> None:
         sa.Column("requests", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("minute", "sender", name=op.f("pk_request_counts")),
     )
+    op.create_table(
+        "research_shares",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("clinic_id", sa.Uuid(), nullable=False),
+        sa.Column("to_clinic_id", sa.Uuid(), nullable=False),
+        sa.Column("to_user_id", sa.Uuid(), nullable=True),
+        sa.Column("by", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clinic_id"], ["clinics.id"], name=op.f("fk_research_shares_clinic_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["to_clinic_id"], ["clinics.id"], name=op.f("fk_research_shares_to_clinic_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["to_user_id"], ["users.id"], name=op.f("fk_research_shares_to_user_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_research_shares")),
+    )
+    with op.batch_alter_table("research_shares", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_research_shares_clinic_id"), ["clinic_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_research_shares_to_clinic_id"), ["to_clinic_id"], unique=False
+        )
+
     with op.batch_alter_table("clinics", schema=None) as batch_op:
         batch_op.add_column(sa.Column("unclaimed", sa.Boolean(), nullable=True))
 
