@@ -45,5 +45,8 @@ def upgrade() -> None:
     with op.batch_alter_table("clinics", schema=None) as batch_op:
         batch_op.add_column(sa.Column("unclaimed", sa.Boolean(), nullable=True))
 
+    with op.batch_alter_table("jobs", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("faults", sa.Integer(), server_default="0", nullable=False))
+
     with op.batch_alter_table("users", schema=None) as batch_op:
         batch_op.add_column(sa.Column("operator", sa.Boolean(), nullable=True))

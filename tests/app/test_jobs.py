@@ -80,7 +80,17 @@ def test_a_job_that_keeps_killing_its_worker_fails_with_a_reason(site, add_job):
         die_holding(site)
     run_jobs(site)
     assert (current(site, job).state, written(site)) == ("failed", [])
-    assert "crashed" in current(site, job).error
+    assert "cut off" in current(site, job).error
+
+
+def test_a_job_that_loses_its_worker_often_rests_and_then_succeeds(site, add_job):
+    job = add_job(writes("at last"))
+    for _ in range(queue.PROMPT_ATTEMPTS + 1):
+        die_holding(site)
+    with site.sessions.begin() as db:
+        assert queue.claim(db, timedelta(seconds=0.2)) is None
+    wait_until(lambda: run_jobs(site) or current(site, job).state == "done")
+    assert written(site) == ["at last"]
 
 
 def test_a_refusal_is_final_but_a_fault_is_tried_again(site, add_job):

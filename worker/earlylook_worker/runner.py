@@ -1,10 +1,9 @@
 """Runs one job under a lease."""
 
-import faulthandler
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -14,13 +13,15 @@ from sqlalchemy.orm import Session
 from earlylook.errors import EarlylookError
 from earlylook_app.jobs import queue
 from earlylook_app.jobs.catalogue import TASKS
+from earlylook_app.jobs.queue import MAX_ATTEMPTS
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Task
-from earlylook_app.kit.errors import StorageFull, Unavailable
+from earlylook_app.kit.errors import StorageFull
+from earlylook_app.kit.outages import outage_behind
 from earlylook_app.site import Site
+from earlylook_worker import crashes
 
-MAX_ATTEMPTS = 4
-WAIT_FOR_SPACE = timedelta(minutes=1)
+MAX_FAULTS = 3
 WAIT_FOR_SERVICE = timedelta(seconds=3)
 
 log = logging.getLogger(__name__)
@@ -29,13 +30,14 @@ log = logging.getLogger(__name__)
 def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
     """Run the most urgent job. False if none is waiting."""
     lease = timedelta(seconds=site.settings.lease_seconds)
+    crashes.hold_against_jobs(site)
     with site.sessions.begin() as db:
         job = queue.claim(db, lease, lane)
     if job is None:
         return False
     task = TASKS[job.task]
-    if job.strikes > MAX_ATTEMPTS:
-        _fail(site, task, job, f"The analysis crashed or hung {MAX_ATTEMPTS} times on this input.")
+    if reason := _why_hopeless(job):
+        _fail(site, task, job, reason)
         return True
     try:
         with _holding(site, task, job, lease) as progress:
@@ -43,21 +45,34 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
         with _ending(site, job) as db:
             if queue.end(db, job):
                 save(db)
-    except StorageFull:
-        _excuse(site, job, WAIT_FOR_SPACE)
-    except (Unavailable, OperationalError):
-        log.warning("Job %s (%s) waits for the database or the store", job.id, job.task)
-        _excuse(site, job, WAIT_FOR_SERVICE)
-    except EarlylookError as refusal:
-        _fail(site, task, job, str(refusal))
-    except Exception as fault:
-        log.exception("Job %s (%s) met a fault", job.id, job.task)
-        if job.strikes < MAX_ATTEMPTS:
-            with site.sessions.begin() as db:
-                queue.retry_later(db, job, lease / 10 * job.strikes)
+    except Exception as error:
+        if outage := outage_behind(error):
+            log.warning("Job %s (%s) waits: %s", job.id, job.task, outage)
+            _excuse(site, job, lease if isinstance(outage, StorageFull) else WAIT_FOR_SERVICE)
+        elif isinstance(error, EarlylookError):
+            _fail(site, task, job, str(error))
         else:
-            _fail(site, task, job, f"The analysis met a fault ({type(fault).__name__}).")
+            log.exception("Job %s (%s) met a fault", job.id, job.task)
+            _blame(site, task, job, error, lease / 10 * (job.faults + 1))
     return True
+
+
+def _why_hopeless(job: Job) -> str | None:
+    if job.faults >= MAX_FAULTS:
+        return f"The analysis crashed or hung {MAX_FAULTS} times on this input."
+    if job.strikes > MAX_ATTEMPTS:
+        return f"The analysis was cut off {MAX_ATTEMPTS} times. It may have run out of memory."
+    return None
+
+
+def _blame(site: Site, task: Task, job: Job, fault: Exception, delay: timedelta) -> None:
+    if job.faults + 1 < MAX_FAULTS:
+        with site.sessions.begin() as db:
+            queue.retry_later(db, job, delay)
+    elif isinstance(fault, FileNotFoundError):
+        _fail(site, task, job, "A stored file is missing. Restore it from a backup.")
+    else:
+        _fail(site, task, job, f"The analysis met a fault ({type(fault).__name__}).")
 
 
 def _excuse(site: Site, job: Job, delay: timedelta) -> None:
@@ -94,28 +109,23 @@ def _holding(site: Site, task: Task, job: Job, lease: timedelta) -> Iterator[Pro
         nonlocal share
         share = done
 
-    def watch_for_hang() -> None:
-        # This timer runs outside the interpreter, so it fires even inside a stuck decoder.
-        faulthandler.dump_traceback_later(task.silent_seconds, exit=True, file=2)
-
-    def renew() -> None:
+    def renew(still_alive: Callable[[], None]) -> None:
         seen = share
         while not finished.wait(min(1, lease.total_seconds() / 4)):
             if share != seen:
                 seen = share
-                watch_for_hang()
+                still_alive()
             try:
                 with site.sessions.begin() as db:
                     queue.renew(db, job, lease, seen)
             except SQLAlchemyError:
                 log.warning("Could not renew the lease on job %s", job.id)
 
-    watch_for_hang()
-    renewer = threading.Thread(target=renew, daemon=True)
-    renewer.start()
-    try:
-        yield report
-    finally:
-        finished.set()
-        renewer.join()
-        faulthandler.cancel_dump_traceback_later()
+    with crashes.witnessed(site, job, task.silent_seconds or site.settings.hang_seconds) as alive:
+        renewer = threading.Thread(target=renew, args=(alive,), daemon=True)
+        renewer.start()
+        try:
+            yield report
+        finally:
+            finished.set()
+            renewer.join()

@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
@@ -11,7 +12,7 @@ from earlylook_app.imports.cells import Column
 from earlylook_app.imports.options import Options
 from earlylook_app.kit.text import View
 from earlylook_app.web.access import Me, research_staff
-from earlylook_app.web.context import BINARY_BODY, Body, Db
+from earlylook_app.web.context import BINARY_BODY, Body, Db, ThisSite, away_from_the_database
 
 router = APIRouter(prefix="/imports", tags=["Imports"])
 MAX_SHEET_BYTES = USUAL.megabytes * 2**20
@@ -19,9 +20,11 @@ Chosen = Annotated[Options, Query()]
 _turn = asyncio.Lock()
 
 
-async def _in_turn(content: Body) -> AsyncIterator[bytes]:
+async def _in_turn(site: ThisSite, db: Db, content: Body) -> AsyncIterator[bytes]:
     """One table at a time in each process, since the largest takes hundreds of megabytes."""
-    async with _turn:
+    async with AsyncExitStack() as held:
+        async with away_from_the_database(site, db):
+            await held.enter_async_context(_turn)
         yield content
 
 

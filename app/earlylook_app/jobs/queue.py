@@ -15,6 +15,8 @@ UNFINISHED = (JobState.queued, JobState.running)
 NO_SUBJECT = UUID(int=0)
 NEW_WORK = "new_work"
 MOST_WOKEN = 32
+PROMPT_ATTEMPTS, MAX_ATTEMPTS = 4, 10
+"""Where the worker vanishes without a word: it was killed, or ran out of memory or power."""
 
 
 class Priority(IntEnum):
@@ -82,12 +84,24 @@ def backlog(db: Session, lane: Lane) -> tuple[int, int]:
 
 
 def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None:
-    """Take the most urgent job that is waiting, or whose lease has lapsed."""
-    free = (Job.state.in_(UNFINISHED), Job.not_before <= now(), _IN_LANE[lane])
-    waiting = select(Job.id).where(*free).order_by(Job.priority, Job.id)
-    waiting = waiting.with_for_update(skip_locked=True)  # PostgreSQL's workers need not queue up.
-    while (job_id := db.scalar(waiting.limit(1))) is not None:
+    """Take the most urgent job that is waiting, or whose lease has lapsed.
+
+    One that keeps losing its worker rests for longer each time, so that a spell of restarts
+    passes before it has used up its attempts.
+    """
+    while True:
+        free = (Job.state.in_(UNFINISHED), Job.not_before <= now(), _IN_LANE[lane])
+        waiting = select(Job.id, Job.state, Job.attempts - Job.excused).where(*free)
+        # PostgreSQL's workers need not queue up.
+        waiting = waiting.order_by(Job.priority, Job.id).with_for_update(skip_locked=True)
+        if (found := db.execute(waiting.limit(1)).first()) is None:
+            return None
+        job_id, state, strikes = found
         take = update(Job).where(Job.id == job_id, *free)
+        if state is JobState.running and PROMPT_ATTEMPTS <= strikes < MAX_ATTEMPTS:
+            rest = lease * 2 ** (strikes - PROMPT_ATTEMPTS)
+            db.execute(take.values(state=JobState.queued, not_before=now() + rest))
+            continue
         job: Job | None = db.scalar(
             take.values(
                 state=JobState.running, attempts=Job.attempts + 1, not_before=now() + lease
@@ -95,7 +109,15 @@ def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None
         )
         if job:
             return job
-    return None
+
+
+def note_crash(db: Session, job_id: int, attempt: int) -> None:
+    """It is tried again at once, but in the background, where it holds up no live screening."""
+    job = update(Job).where(Job.id == job_id, Job.state.in_(UNFINISHED))
+    db.execute(job.values(faults=Job.faults + 1))
+    db.execute(job.where(_IN_LANE[Lane.urgent]).values(priority=Priority.background))
+    db.execute(job.where(Job.attempts == attempt).values(state=JobState.queued, not_before=now()))
+    announce(db, Lane.background)
 
 
 def _update_if_held(db: Session, job: Job, **values: object) -> bool:
@@ -108,13 +130,11 @@ def renew(db: Session, job: Job, lease: timedelta, progress: float) -> bool:
 
 
 def retry_later(db: Session, job: Job, delay: timedelta, *, blameless: bool = False) -> bool:
-    excused = job.excused + blameless
-    return _update_if_held(
-        db, job, state=JobState.queued, not_before=now() + delay, excused=excused
-    )
+    counts = {"excused": Job.excused + 1} if blameless else {"faults": Job.faults + 1}
+    return _update_if_held(db, job, state=JobState.queued, not_before=now() + delay, **counts)
 
 
 def end(db: Session, job: Job, error: str | None = None) -> bool:
     """False if the lease has passed to another worker, whose result then counts."""
     state = JobState.failed if error else JobState.done
-    return _update_if_held(db, job, state=state, error=error, progress=1, ended_at=now())
+    return _update_if_held(db, job, state=state, error=error, progress=1, faults=0, ended_at=now())

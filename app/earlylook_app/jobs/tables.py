@@ -31,6 +31,8 @@ class Job(Base):
     """Also names the lease: only the worker that made the latest attempt may write."""
     excused: Mapped[int] = mapped_column(default=0)
     """Attempts that ended through no fault of the job's, such as a full disk."""
+    faults: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Attempts that were seen to raise, crash or hang, since it was last queued afresh."""
     not_before: Mapped[Created]
     """For a running job, when its lease lapses."""
     progress: Mapped[float] = mapped_column(default=0)

@@ -24,7 +24,7 @@ class Task:
     """Does the slow part. What it returns is committed together with "done"."""
     failed: Callable[[Session, Job, str], None] | None = None
     """Tells the job's subject why it will get no result."""
-    silent_seconds: float = 180
-    """A job that reports no progress for this long has hung."""
+    silent_seconds: float | None = None
+    """For work that may report no progress for longer than the site's `hang_seconds`."""
     every: timedelta | None = None
     """For housekeeping, which has no subject and queues itself."""

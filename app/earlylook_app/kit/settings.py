@@ -22,6 +22,8 @@ class Settings(BaseSettings):
     site_key: SecretStr | None = None
     workers: int = Field(default=min(os.cpu_count() or 1, 4), ge=0)
     lease_seconds: float = Field(default=20, gt=0)
+    hang_seconds: float = Field(default=180, gt=0)
+    """A job that reports no progress for this long has hung."""
     idle_minutes: float = Field(default=30, gt=0)
     requests_per_minute: int = Field(default=1200, gt=0)
     """For one screening's family, or the strangers at one address. Staff get ten times as many."""

@@ -8,7 +8,7 @@ from earlylook_app.kit.errors import Refusal
 from earlylook_app.media import service
 from earlylook_app.media.tables import Replacement
 from earlylook_app.web.access import Me
-from earlylook_app.web.context import Db, ThisSite, away_from_the_database
+from earlylook_app.web.context import Db, ThisSite, read_form
 
 
 def _replacement(db: Db, me: Me, replacement_id: UUID) -> Replacement:
@@ -17,8 +17,7 @@ def _replacement(db: Db, me: Me, replacement_id: UUID) -> Replacement:
 
 async def _form(request: Request, site: ThisSite, db: Db) -> FormData:
     # A declared file parameter would be read before the caller's access is checked.
-    async with away_from_the_database(site, db):
-        return await request.form()
+    return await read_form(request, site, db)
 
 
 async def _file(form: Annotated[FormData, Depends(_form)]) -> BinaryIO:

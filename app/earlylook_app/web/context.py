@@ -9,6 +9,7 @@ from anyio.lowlevel import RunVar
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
+from starlette.datastructures import FormData
 
 from earlylook_app.site import Site
 
@@ -77,6 +78,13 @@ async def away_from_the_database(site: Site, db: Session) -> AsyncIterator[None]
 async def _body(request: Request, site: ThisSite, db: Db) -> bytes:
     async with away_from_the_database(site, db):
         return await request.body()
+
+
+async def read_form(request: Request, site: Site, db: Session) -> FormData:
+    if request.method == "GET":
+        return FormData()
+    async with away_from_the_database(site, db):
+        return await request.form()
 
 
 Body = Annotated[bytes, Depends(_body)]

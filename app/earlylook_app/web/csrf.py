@@ -8,7 +8,7 @@ from earlylook_app.kit.errors import Forbidden
 from earlylook_app.kit.language import translatable
 from earlylook_app.kit.secrets import digest, new_secret
 from earlylook_app.web.access import Bearer, MaybeCaller
-from earlylook_app.web.context import get_cookie, set_cookie
+from earlylook_app.web.context import Db, ThisSite, get_cookie, read_form, set_cookie
 
 COOKIE = "csrf"
 
@@ -29,7 +29,9 @@ def remember(request: Request, response: Response, token: str) -> None:
         set_cookie(request, response, COOKIE, token)
 
 
-async def enforce_csrf(request: Request, bearer: Bearer, caller: MaybeCaller) -> None:
+async def enforce_csrf(
+    request: Request, site: ThisSite, db: Db, bearer: Bearer, caller: MaybeCaller
+) -> None:
     # A browser never adds a bearer token by itself.
     if request.method in ("GET", "HEAD", "OPTIONS") or (bearer and caller):
         return
@@ -37,6 +39,8 @@ async def enforce_csrf(request: Request, bearer: Bearer, caller: MaybeCaller) ->
     if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         raise ForgedRequest
     expected = get_cookie(request, COOKIE)
-    sent = request.headers.get("X-CSRF-Token") or (await request.form()).get("csrf_token")
+    sent = request.headers.get("X-CSRF-Token") or (await read_form(request, site, db)).get(
+        "csrf_token"
+    )
     if not expected or not hmac.compare_digest(digest(expected), digest(str(sent))):
         raise ForgedRequest

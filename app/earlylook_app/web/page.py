@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from earlylook.errors import EarlylookError
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.web import csrf
-from earlylook_app.web.context import Db, clear_cookie, get_cookie, set_cookie, site_of
+from earlylook_app.web.context import Db, clear_cookie, get_cookie, read_form, set_cookie, site_of
 from earlylook_app.web.language import LANGUAGE_COOKIE
 from earlylook_app.web.templates import environment
 
@@ -102,7 +102,7 @@ class PageTools:
 
 
 async def _page(request: Request, db: Db) -> PageTools:
-    form = await request.form()
+    form = await read_form(request, site_of(request), db)
     return PageTools(request, db, {k: v for k, v in form.items() if isinstance(v, str)})
 
 
