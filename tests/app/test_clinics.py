@@ -1,12 +1,19 @@
-import sqlite3
-
 import pytest
-from typer.testing import CliRunner
+from sqlalchemy import update
 
 from earlylook.errors import EarlylookError
-from earlylook_app.cli import app
+from earlylook_app.accounts.tables import User
 from earlylook_app.site import Site
-from tests.site import PASSWORD, add_child, add_clinic, add_user, client_for, ok, submit
+from tests.site import (
+    PASSWORD,
+    add_child,
+    add_clinic,
+    add_user,
+    client_for,
+    ok,
+    run_command,
+    submit,
+)
 
 BIRCH = {"clinic": "Birch Clinic", "name": "Bo Lund", "email": "bo@birch.example"}
 
@@ -26,14 +33,6 @@ def accept(site, path, email=BIRCH["email"]):
     assert submit(browser, path, page=path, password=PASSWORD).is_success
     submit(browser, "/sign-in", email=email, password=PASSWORD)
     return browser
-
-
-def command(site, *words):
-    done = CliRunner().invoke(
-        app, [*words, "--data", str(site.settings.data)], catch_exceptions=False
-    )
-    assert done.exit_code == 0, done.output
-    return done.output
 
 
 def logged(client):
@@ -107,22 +106,22 @@ def test_a_colleague_cannot_take_over_an_operators_account(site, founder, admini
 def test_the_founder_of_an_older_folder_is_its_operator(site, clinic):
     add_user(site, clinic)
     first, second = (add_user(site, clinic, "administrator") for _ in range(2))
-    with sqlite3.connect(site.settings.data / "earlylook.sqlite") as db:
-        db.execute("UPDATE users SET operator = NULL")
+    with site.sessions.begin() as db:
+        db.execute(update(User).values(operator=None))
     reopened = Site.open(site.settings)
 
     with reopened.sessions() as db:
-        assert [db.get(type(u), u.id).operator for u in (first, second)] == [True, False]
+        assert [db.get(User, u.id).operator for u in (first, second)] == [True, False]
 
 
 def test_commands_add_a_clinic_and_ask_which_is_meant(site, founder, tmp_path):
     who = ["--administrator", "Bo Lund", "--email", BIRCH["email"]]
-    command(site, "clinic", "add", "Clínica Sur", *who)
-    assert "Clínica Sur (waiting for bo@birch.example)" in command(site, "clinic", "list")
-    link = command(site, "clinic", "invite", "clinica sur", *who).splitlines()[1]
+    run_command(site, "clinic", "add", "Clínica Sur", *who)
+    assert "Clínica Sur (waiting for bo@birch.example)" in run_command(site, "clinic", "list")
+    link = run_command(site, "clinic", "invite", "clinica sur", *who).splitlines()[1]
     bo = accept(site, link.partition(":8000")[2])
-    command(site, "clinic", "add-operator", BIRCH["email"])
-    command(site, "clinic", "remove-operator", founder.email)
+    run_command(site, "clinic", "add-operator", BIRCH["email"])
+    run_command(site, "clinic", "remove-operator", founder.email)
     assert [one["name"] for one in ok(bo.get("/api/operators"))] == ["Bo Lund"]
 
     (sheet := tmp_path / "people.csv").write_text("id,birth_date\n007,2025-01-31\n")
@@ -134,12 +133,12 @@ def test_commands_add_a_clinic_and_ask_which_is_meant(site, founder, tmp_path):
         ["model", "list"],
     ):
         with pytest.raises(EarlylookError, match=r"with --clinic.*Clínica Sur; Maple Pediatrics"):
-            command(site, *words)
+            run_command(site, *words)
         with pytest.raises(EarlylookError, match="No clinic is called “Oak”"):
-            command(site, *words, "--clinic", "Oak")
-    command(site, "import", str(sheet), "--clinic", "CLINICA SUR")
+            run_command(site, *words, "--clinic", "Oak")
+    run_command(site, "import", str(sheet), "--clinic", "CLINICA SUR")
     assert len(ok(bo.get("/api/participants"))["participants"]) == 1
     assert ok(client_for(site, founder).get("/api/participants"))["participants"] == []
     with pytest.raises(EarlylookError, match="is at Maple Pediatrics"):
-        command(site, "reset-password", founder.email, "--clinic", "Clínica Sur")
-    assert "/welcome/" in command(site, "reset-password", BIRCH["email"])
+        run_command(site, "reset-password", founder.email, "--clinic", "Clínica Sur")
+    assert "/welcome/" in run_command(site, "reset-password", BIRCH["email"])

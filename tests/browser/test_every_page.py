@@ -90,14 +90,23 @@ def clinic_pages(site, user, api):
     ]
 
 
+def share_with_another_clinic(site, user, api):
+    invited = {"clinic": "Oak", "name": "Ana Ruiz", "email": "ana@oak.example"}
+    ok(api.post("/api/clinics", json=invited))
+    other = add_user(site, add_clinic(site, "Birch"), "administrator", operator=True)
+    ok(api.post("/api/research/shares", json={"email": other.email}))
+    ok(client_for(site, other).post("/api/research/shares", json={"email": user.email}))
+
+
 def test_every_page_is_accessible(browser, tmp_path):
     site = Site.open(Settings(data=tmp_path / "site"), create_as_demo=True)
-    user = add_user(site, add_clinic(site), "administrator")
+    user = add_user(site, add_clinic(site), "administrator", operator=True)
     api = client_for(site, user)
     paths = [route.path for route in ROUTES if "{" not in route.path and route.path not in NO_PAGE]
     judging = [path for path in paths if path.startswith("/judging")]
     paths = [path for path in paths if path not in judging]
     paths += research_pages(site, user, api) + clinic_pages(site, user, api)
+    share_with_another_clinic(site, user, api)
     seen = set()
 
     def look(page, path):
