@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +20,7 @@ Clinic = Annotated[
     typer.Option(envvar="EARLYLOOK_CLINIC", help="Its name. Needed where there are several."),
 ]
 Port = Annotated[int, typer.Option(help="The port that the site is served on.")]
+_held: list[object] = []
 
 
 def read_settings(data: Path) -> "Settings":
@@ -39,25 +43,41 @@ def holds_site(data: Path) -> bool:
     return bool(settings.database_url) or sqlite_file(settings).is_file()
 
 
-def open_site(data: Path, *, create_as_demo: bool = False) -> "Site":
-    from sqlalchemy.exc import OperationalError
+@contextmanager
+def settings_for(data: Path) -> Iterator["Settings"]:
+    """What goes wrong with them, the database or a folder becomes one clear line."""
+    from sqlalchemy.exc import DatabaseError
 
-    from earlylook_app.site import Site
-
+    settings = read_settings(data)
     try:
-        return Site.open(read_settings(data), create_as_demo=create_as_demo)
-    except OperationalError as error:
+        yield settings
+    except DatabaseError as error:
         cause = str(error.orig).splitlines()[0]
         raise EarlylookError(f"Cannot open the database: {cause}") from None
     except OSError as error:
-        raise EarlylookError(f"Cannot use {data} as a data folder: {error.strerror}.") from None
+        path = Path(error.filename or data)
+        what = f"{data} as a data folder" if path.resolve() == settings.data else path
+        raise EarlylookError(f"Cannot use {what}: {error.strerror}.") from None
+
+
+def open_site(data: Path, *, create: bool = True, create_as_demo: bool = False) -> "Site":
+    """No move, restore or key rotation can begin in its folder while this process lives."""
+    from earlylook_app.kit.locks import lock
+    from earlylook_app.site import Site
+    from earlylook_app.whereabouts import holds_sqlite
+
+    with settings_for(data) as settings:
+        if create:
+            settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.access(settings.data, os.W_OK) and (create or holds_sqlite(settings)):
+            busy = f"The site in {data} is being moved, restored or given a new key."
+            _held.append(lock(settings.data, busy, shared=True))
+        return Site.open(settings, create=create, create_as_demo=create_as_demo)
 
 
 def open_existing_site(data: Path) -> "Site":
     """A mistyped path must not become a new, empty site."""
-    if not holds_site(data):
-        raise EarlylookError(f"{data} holds no earlylook site.")
-    return open_site(data)
+    return open_site(data, create=False)
 
 
 def print_password_link(site: "Site", email: str, path: str, port: int) -> None:

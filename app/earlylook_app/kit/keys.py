@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from cryptography.hazmat.primitives.keywrap import aes_key_unwrap, aes_key_wrap
+from cryptography.hazmat.primitives.keywrap import InvalidUnwrap, aes_key_unwrap, aes_key_wrap
 
 from earlylook.errors import EarlylookError
 from earlylook_app.kit.files import write_private
@@ -15,6 +15,8 @@ from earlylook_app.kit.settings import Settings
 
 KEY_BYTES = 32
 NONCE_BYTES = 12
+NEXT = ".next"
+"""Ends the name of a file that takes its place once a rotation has been committed."""
 
 
 class BadSiteKey(EarlylookError):
@@ -46,7 +48,16 @@ class Key:
         return aes_key_wrap(self._material, os.urandom(KEY_BYTES))
 
     def unwrap(self, wrapped: bytes) -> "Key":
-        return Key(aes_key_unwrap(self._material, wrapped))
+        try:
+            return Key(aes_key_unwrap(self._material, wrapped))
+        except (InvalidUnwrap, ValueError):
+            raise DamagedFile from None
+
+    def wrap(self, key: "Key") -> bytes:
+        return aes_key_wrap(self._material, key._material)
+
+    def save(self, path: Path) -> None:
+        write_private(path, base64.b64encode(self._material) + b"\n")
 
     @property
     def fingerprint(self) -> str:
@@ -57,15 +68,11 @@ def key_file(settings: Settings) -> Path:
     return settings.data / "site.key"
 
 
-def load_site_key(settings: Settings, *, may_create: bool) -> Key:
-    path = key_file(settings)
-    if settings.site_key is None and not path.exists():
-        if not may_create:
-            raise BadSiteKey(
-                f"The site key is missing. Put your copy back at {path}, or set EARLYLOOK_SITE_KEY."
-            )
-        write_private(path, base64.b64encode(os.urandom(KEY_BYTES)) + b"\n")
-    text = settings.site_key.get_secret_value() if settings.site_key else path.read_text()
+def new_key() -> Key:
+    return Key(os.urandom(KEY_BYTES))
+
+
+def parse_key(text: str | bytes) -> Key:
     try:
         material = base64.urlsafe_b64decode(text)
     except ValueError:
@@ -73,3 +80,43 @@ def load_site_key(settings: Settings, *, may_create: bool) -> Key:
     if len(material) != KEY_BYTES:
         raise BadSiteKey("The site key must be 32 bytes in base64: `openssl rand -base64 32`.")
     return Key(material)
+
+
+def staged(path: Path) -> Path:
+    return path.with_name(path.name + NEXT)
+
+
+def load_site_key(settings: Settings, fingerprint: str | None) -> Key:
+    """Without a fingerprint the site is new, and gets a key if it was given none."""
+    path = key_file(settings)
+    if settings.site_key:
+        key = parse_key(settings.site_key.get_secret_value())
+    elif path.exists():
+        key = parse_key(path.read_bytes())
+        if key.fingerprint != fingerprint and staged(path).exists():
+            key = parse_key(staged(path).read_bytes())
+    elif fingerprint is None:
+        (key := new_key()).save(path)
+    else:
+        raise BadSiteKey(
+            f"The site key is missing. Put your copy back at {path}, or set EARLYLOOK_SITE_KEY."
+        )
+    if fingerprint and key.fingerprint != fingerprint:
+        raise BadSiteKey(
+            "This site key is not the one that this site's data was made with, or last rotated "
+            f"to. That one's fingerprint begins {fingerprint[:8]}, and this one's "
+            f"{key.fingerprint[:8]}."
+        )
+    return key
+
+
+def install_key(settings: Settings, key: Key) -> None:
+    """The key that it replaces is kept beside it, since backups may need that."""
+    path = key_file(settings)
+    if path.exists() and (old := parse_key(path.read_bytes())).fingerprint != key.fingerprint:
+        old.save(retired_key_file(settings, old))
+    key.save(path)
+
+
+def retired_key_file(settings: Settings, key: Key) -> Path:
+    return settings.data / f"retired-{key.fingerprint[:8]}.key"

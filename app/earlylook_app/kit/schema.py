@@ -1,5 +1,8 @@
 """Brings a database up to this version's schema."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -32,20 +35,47 @@ def lock_out_other_starts(connection: Connection) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(START_LOCK)))
 
 
-def migrate(engine: Engine, revision: str = "head") -> None:
+def head() -> str:
+    return str(ScriptDirectory.from_config(migration_config()).get_current_head())
+
+
+def require_known(revision: str) -> None:
+    scripts = ScriptDirectory.from_config(migration_config())
+    if revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise DataIsNewer
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for an empty database."""
+    if revision := MigrationContext.configure(connection).get_current_revision():
+        require_known(revision)
+    return revision
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
     config = migration_config()
-    scripts = ScriptDirectory.from_config(config)
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+@contextmanager
+def changing_schema(engine: Engine) -> Iterator[Connection]:
+    """One transaction, in which SQLite checks no foreign keys."""
+    try:
+        with engine.connect() as connection:
+            if connection.dialect.name == "sqlite":
+                # Rebuilding a table with foreign keys on would delete its child rows.
+                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            lock_out_other_starts(connection)
+            yield connection
+            connection.commit()
+    finally:
+        engine.dispose()
+
+
+def migrate(engine: Engine, revision: str = "head") -> None:
     with engine.connect() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current == scripts.get_current_head():
+        if revision_of(connection) == head():
             return
-        if current and current not in {script.revision for script in scripts.walk_revisions()}:
-            raise DataIsNewer
-        if connection.dialect.name == "sqlite":
-            # Rebuilding a table with foreign keys on would delete its child rows.
-            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-        lock_out_other_starts(connection)
-        config.attributes["connection"] = connection
-        command.upgrade(config, revision)
-        connection.commit()
-    engine.dispose()
+    with changing_schema(engine) as connection:
+        upgrade(connection, revision)

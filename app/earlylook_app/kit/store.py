@@ -58,6 +58,20 @@ class Store:
             for batch in self._objects.list(prefix):
                 yield from (item["path"] for item in batch)
 
+    def holds(self, prefix: str) -> bool:
+        try:
+            return next(self.names(prefix), None) is not None
+        except StoreUnavailable as error:
+            if "NoSuchBucket" in str(error.__cause__):
+                return False
+            raise
+
+    def versions(self, prefix: str) -> dict[str, tuple[int, str]]:
+        """By name, the size and a mark that changes whenever the file is written."""
+        with _reachable():
+            items = self._objects.list(prefix).collect()
+        return {item["path"]: (item["size"], str(item["e_tag"])) for item in items}
+
     def delete_under(self, prefix: str) -> None:
         with _reachable():
             self._objects.delete(list(self.names(prefix)))
