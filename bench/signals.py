@@ -8,9 +8,13 @@ import numpy as np
 import pandas as pd
 
 import earlylook
+from bench.tracker.material import HELD_OUT_PORTRAITS
+from bench.tracker.material import acted as acted_clip
 from earlylook.face.video import Video
+from earlylook.studies import get_study
 from tests.face.clips import write_video
 from tests.outside_data import SHARED
+from tests.tracker.filming import Acting
 
 DATA = SHARED / "data"
 
@@ -42,26 +46,46 @@ def known_pose():
         print(f"  gaze_{angle} less {angle}, truth 0: {np.mean(errors):.2f}")
     every = pd.concat(ours for ours, _ in clips)
     print(f"  false blinks: {every.blink.sum():.0f} of {len(every)} rows")
-    rigid = pd.concat(ours for ours, _ in clips[:3]).filter(regex="^au")
-    false = (rigid >= 0.2).mean()
-    print("  action units present with only the head moving:", false[false > 0].round(2).to_dict())
+
+
+def head_alone():
+    print("Only the head moves, so every value should be 0")
+    study = get_study("expressiveness")
+    step = study.protocol.steps[0]
+    shipped = sorted(DATA.glob("known-motion/head-*.[mw]*"))
+    groups = {"known-motion": shipped} | {
+        f"held out, SD {degrees} degrees": [
+            acted_clip(f"{kind}-{face}.mp4", face, Acting(0, degrees, eye_px=eye_px))[0]
+            for face in HELD_OUT_PORTRAITS
+        ]
+        for kind, degrees, eye_px in (("head", 4, 80), ("turns", 9, 140))
+    }
+    for name, videos in groups.items():
+        rows = pd.concat(map(signals, videos))
+        tracks = (study.track(video, step, seconds=step.seconds) for video in videos)
+        peaks = [study.measure({step.key: t}).measures[f"{step.key}.peak_valence"] for t in tracks]
+        print(f"  {name}: valence in {(rows.valence.dropna() != 0).mean():.1%} of rows,", end=" ")
+        print(
+            f"mean {rows.valence.mean():.1f}; the study's peaks", np.round(np.array(peaks, float))
+        )
 
 
 def openface():
     print("Against OpenFace on one real clip")
     ours = signals(DATA / "faces/opendbm_subj01.mp4")
     theirs = pd.read_csv(DATA / "exports/opendbm_subj01_openface.csv", skipinitialspace=True)
-    # OpenFace's yaw and horizontal gaze are positive to the picture's left.
+    # OpenFace's yaw is positive to the picture's left, but its gaze, like ours, to the right.
     for name, column, sign in [
         ("yaw", "pose_Ry", -1),
         ("pitch", "pose_Rx", 1),
         ("roll", "pose_Rz", 1),
-        ("gaze_yaw", "gaze_angle_x", -1),
+        ("gaze_yaw", "gaze_angle_x", 1),
         ("gaze_pitch", "gaze_angle_y", 1),
     ]:
         other = sign * np.degrees(theirs[column])
         error, r = error_about_mean(ours[name], other), ours[name].corr(other)
         print(f"  {name}: {error:.2f} degrees, r {r:.2f} (OpenFace's SD {other.std():.2f})")
+    print(f"  OpenFace's two eyes, sideways: r {theirs.gaze_0_x.corr(theirs.gaze_1_x):.2f}")
     print(f"  au45: r {ours.au45.corr(theirs.AU45_r):.2f}")
     for who, closed in (("ours", ours.blink == 1), ("OpenFace", theirs.AU45_c == 1)):
         print(
@@ -110,6 +134,7 @@ def acted_together(scratch):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         known_pose()
+        head_alone()
         openface()
         portraits(Path(folder))
         acted()

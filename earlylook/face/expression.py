@@ -4,6 +4,7 @@ Lengths are in percent of the eye distance, on frontal points. A row without a f
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from earlylook.values import Floats
 
@@ -19,6 +20,23 @@ MIN_NEUTRAL_ROWS = 30
 OCCURS = 0.2
 """An action unit is present from this activation."""
 _EYE_RADIUS = 13
+_IRIS_GAIN = np.array([0.6, 1])
+"""The mesh drags the eye's corners along with the iris, and so sees this much of a sideways look.
+Measured by bench/gaze.py. A look up or down has no known answer."""
+_PLAIN_SMILE, _FEWEST_UNSMILING = 38, 5
+"""The corners' height over the lips' middle plus half their distance. The widest of 24 neutral
+portraits has 35."""
+_FLOOR, _HIGHEST_FLOOR = 0.1, 0.6
+# fmt: off
+_FLOOR_PER_DEGREE = {
+    "au01": 0.009, "au02": 0.016, "au04": 0.013, "au05": 0.037, "au06": 0.012, "au07": 0.046,
+    "au09": 0.004, "au10": 0.014, "au12": 0.003, "au14": 0.011, "au15": 0.030, "au17": 0.037,
+    "au18": 0.015, "au20": 0.011, "au23": 0.009, "au24": 0.009, "au25": 0.006, "au26": 0.019,
+}
+"""What the mesh invents on a rigid face as it turns: fitted to 15 filmed portraits."""
+# fmt: on
+_TURN_LINGERS = 15
+"""Rows on either side of a turn that carry its error."""
 
 
 class Face:
@@ -49,14 +67,37 @@ def _length(points: Floats, pairs: tuple[tuple[int, int], ...]) -> Floats:
 
 
 def neutral_face(baseline: Floats) -> Floats:
-    """The median of each point over the baseline's rows; NaN with fewer than 30 of them."""
+    """The median of each point over the baseline's rows; NaN with fewer than 30 of them.
+
+    Rows that plainly smile are left out wherever there are others, so that a smile which fills
+    most of a recording is still a smile.
+    """
     if len(baseline) < MIN_NEUTRAL_ROWS:
         return np.full(baseline.shape[1:], np.nan)
-    return np.asarray(np.median(baseline, axis=0))
+    shape = Face(baseline, np.zeros(baseline.shape[1:]))
+    smiling = shape.up(61, 291) - shape.up(13, 14) + shape.longer((61, 291)) / 2 > _PLAIN_SMILE
+    others = baseline[~smiling]
+    return np.asarray(np.median(others if len(others) >= _FEWEST_UNSMILING else baseline, axis=0))
 
 
-def action_units(face: Face) -> dict[str, Floats]:
-    """Activations from 0 to 1, after a 5-row median (not for blinks); under 0.1 counts as 0."""
+def usual_angles(angles: Floats) -> Floats:
+    """The median of these rows x (yaw, pitch), or straight ahead if there are none."""
+    known = angles[np.isfinite(angles).all(axis=1)]
+    return np.asarray(np.median(known, axis=0)) if len(known) else np.zeros(2)
+
+
+def head_turn(angles: Floats, usual: Floats) -> Floats:
+    """For each row, the most degrees that the head is from `usual` within half a second."""
+    away = np.pad(np.nan_to_num(np.hypot(*(angles - usual).T)), _TURN_LINGERS)
+    return np.asarray(sliding_window_view(away, 2 * _TURN_LINGERS + 1).max(axis=1))
+
+
+def action_units(face: Face, turn: Floats | float = 0) -> dict[str, Floats]:
+    """Activations from 0 to 1, after a 5-row median (not for blinks).
+
+    Under 0.1 counts as 0, and so does what a `head_turn` of this size could have caused by itself.
+    Anything larger keeps its full value.
+    """
     wider, corners_up = face.longer((61, 291)), face.up(61, 291)
     thinner = 1 - face.relative_length((0, 13), (14, 17))
     raw = {
@@ -84,7 +125,11 @@ def action_units(face: Face) -> dict[str, Floats]:
     units["au23"] = ((1 - units["au12"]) * thinner / 0.4).clip(0, 1)
     units["au24"] = units["au23"] * (1 - units["au25"])
     steady = {name: a if name == "au45" else _median_of_five(a) for name, a in units.items()}
-    return {name: np.where(a < 0.1, 0, a) for name, a in sorted(steady.items())}
+
+    def floor(name: str) -> Floats:
+        return np.minimum(_FLOOR + _FLOOR_PER_DEGREE.get(name, 0) * turn, _HIGHEST_FLOOR)
+
+    return {name: np.where(a < floor(name), 0, a) for name, a in sorted(steady.items())}
 
 
 def _median_of_five(values: Floats) -> Floats:
@@ -126,7 +171,7 @@ def gaze(face: Face, yaw: Floats, pitch: Floats, eyes_closing: Floats) -> dict[s
 
     NaN while the eyes close.
     """
-    offset = face.shift(468, 473) - face.shift(33, 133, 362, 263)
+    offset = (face.shift(468, 473) - face.shift(33, 133, 362, 263)) / _IRIS_GAIN
     angles = np.degrees(np.arcsin((offset / _EYE_RADIUS).clip(-1, 1))) + np.c_[yaw, pitch]
     seen = eyes_closing < OCCURS
     angles[~seen] = np.nan

@@ -45,7 +45,9 @@ def row_signals(
 
 
 def expression_signals(face: expression.Face, yaw: Floats, pitch: Floats) -> dict[str, Floats]:
-    units = expression.action_units(face)
+    angles = np.c_[yaw, pitch]
+    turn = expression.head_turn(angles, expression.usual_angles(angles))
+    units = expression.action_units(face, turn)
     eyes_closing = units["au45"]
     return {
         "blink": np.where(np.isnan(eyes_closing), np.nan, eyes_closing >= expression.OCCURS),

@@ -106,9 +106,10 @@ def test_an_empty_visit_is_laid_out_and_every_measure_is_described():
     assert all(STUDY.describe(name.rpartition(".")[2])[1] for name in empty.measures)
 
 
-def test_a_filmed_photograph_shows_no_expression(shared):
+@pytest.mark.parametrize("clip", ["still-001.mp4", "head-001.mp4", "head-042.mp4"])
+def test_a_filmed_photograph_shows_no_expression(shared, clip):
     step = STUDY.protocol.steps[0]
-    track = STUDY.track(shared / "data/known-motion/still-001.mp4", step, seconds=step.seconds)
+    track = STUDY.track(shared / "data/known-motion" / clip, step, seconds=step.seconds)
 
     got = STUDY.measure({step.key: track}).measures
 

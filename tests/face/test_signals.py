@@ -6,6 +6,7 @@ from earlylook.face import expression, geometry
 from earlylook.face.frame_store import FrameStore
 from earlylook.face.grid import Grid
 from earlylook.face.track import Span
+from earlylook.face.tracker.layout import FACE
 from earlylook.face.validity import Exclusion, exclusions
 
 WHOLE = [Span(step_s=0, video_s=0, seconds=100)]
@@ -72,10 +73,36 @@ def test_a_held_smile_counts_and_a_one_row_flicker_does_not():
     assert np.flatnonzero(np.isnan(smile)).tolist() == [25]
 
 
+def smiles(lifts):
+    points = np.tile(FACE[expression.POINTS], (len(lifts), 1, 1))
+    for corner in (61, 291):
+        points[:, expression.POINTS.index(corner), 1] -= lifts
+    return points
+
+
+def test_a_broad_smile_through_most_of_a_recording_is_not_its_neutral_face():
+    points = smiles(np.repeat([0, 12], [8, 52]))
+
+    np.testing.assert_allclose(expression.neutral_face(points), points[0])
+    np.testing.assert_allclose(expression.neutral_face(points[8:]), points[8])
+
+
+def test_a_turned_head_hides_a_slight_action_and_leaves_a_clear_one_whole():
+    angles = np.c_[np.zeros(150), np.repeat([0, 0, 10], 50)]
+    turn = expression.head_turn(angles, expression.usual_angles(angles))
+
+    slight, clear = (
+        expression.action_units(expression.Face(smiles([lift] * 150), smiles([0])[0]), turn)["au15"]
+        for lift in (-1, -2)
+    )
+
+    assert (slight[:85], slight[85:], clear) == tuple(map(pytest.approx, (0.25, 0, 0.5)))
+
+
 def test_gaze_is_the_heads_angle_plus_the_eyes():
     neutral = np.zeros((len(expression.POINTS), 2))
     points = np.tile(neutral, (6, 1, 1))
-    points[0, [expression.POINTS.index(iris) for iris in geometry.IRISES], 0] = 6.5
+    points[0, [expression.POINTS.index(iris) for iris in geometry.IRISES], 0] = 0.6 * 6.5
     yaw, closing = np.array([5.0, 0, 0, 0, 0, 0]), np.array([0, 0, 0, 0, 0, 1.0])
     gaze = expression.gaze(expression.Face(points, neutral), yaw, np.zeros(6), closing)
     assert gaze["gaze_yaw"] == pytest.approx([35, 0, 0, 0, 0, np.nan], nan_ok=True)

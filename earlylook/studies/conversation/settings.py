@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 KEY = "conversation"
 TITLE = "Face and voice in conversation"
-VERSION = "1"
+VERSION = "2"
 AQ, ADIR = "aq_total", "adir_social"
 TITLES = {AQ: "Autism-Spectrum Quotient (AQ)", ADIR: "ADI-R reciprocal social interaction"}
 AQ_CUT_OFF = 32

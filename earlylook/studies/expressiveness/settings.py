@@ -5,7 +5,7 @@ from typing import NamedTuple
 from earlylook.face.track import RATE_HZ
 
 KEY = "expressiveness"
-VERSION = "1"
+VERSION = "2"
 
 WINDOW_S = 5
 """Fixed, because a longer look gives a higher maximum."""

@@ -26,7 +26,7 @@ _KEPT = [*ANCHORS, *POINTS]
 _PARTS = [POINTS.index(33), POINTS.index(50)]
 """Where the brows end and the eyes begin, and where the lower face does."""
 TRUST = 3
-"""By the mesh, a part of the face may move up to this many times as far as the picture did."""
+"""By the mesh, a part of the face may move this many times as far as the picture did that way."""
 
 
 def steadied(mesh: Floats, path: Floats) -> Floats:
@@ -40,14 +40,14 @@ def steadied(mesh: Floats, path: Floats) -> Floats:
     usual = np.nanmedian(mesh, axis=0)
     departures = (np.split(x, _PARTS, axis=1) for x in (mesh - usual, path - np.nanmedian(path, 0)))
     parts = [
-        by_mesh * np.minimum(1, TRUST * _size(by_picture) / (_size(by_mesh) + 1e-9))
+        by_mesh * (TRUST * _dot(by_mesh, by_picture) / (_dot(by_mesh, by_mesh) + 1e-9)).clip(0, 1)
         for by_mesh, by_picture in zip(*departures, strict=True)
     ]
     return np.asarray(usual + np.concatenate(parts, axis=1), np.float32)
 
 
-def _size(departure: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(departure, axis=(1, 2), keepdims=True))
+def _dot(one: Floats, other: Floats) -> Floats:
+    return np.asarray((one * other).sum(axis=(1, 2), keepdims=True))
 
 
 class PointKeeper:

@@ -77,9 +77,15 @@ def _against_neutral(
     points = np.concatenate([p for t in own.values() for p in (t.extras[neutral.FRONTAL], gap)])
     fixations = [neutral.baseline(track, slice(onsets[key])) for key, track in own.items()]
     resting = expression.neutral_face(np.concatenate(fixations))
+    angles = {key: np.c_[one.signals["yaw"], one.signals["pitch"]] for key, one in own.items()}
+    at_rest = [one[: onsets[key]] for key, one in angles.items()]
     if np.isnan(resting).any():
+        at_rest = list(angles.values())
         resting = np.broadcast_to(neutral.neutral_over(own.values()), resting.shape)
-    joined = expression.affect(expression.action_units(expression.Face(points, resting)))
+    usual = expression.usual_angles(np.concatenate(at_rest))
+    turns = [np.pad(expression.head_turn(one, usual), (0, _BETWEEN)) for one in angles.values()]
+    units = expression.action_units(expression.Face(points, resting), np.concatenate(turns))
+    joined = expression.affect(units)
     ends = np.cumsum([len(track) + _BETWEEN for track in own.values()])
     return {
         key: {name: joined[name][end - _BETWEEN - len(track) : end - _BETWEEN] for name in CHANNELS}

@@ -67,7 +67,7 @@ def neutral_face(tracks: Iterable[Track]) -> Floats | None:
     if sum(map(len, rows)) < expression.MIN_NEUTRAL_ROWS:
         return None
     shared = min(one.shape[1] for one in rows)
-    return expression.neutral_face(np.concatenate([one[:, :shared] for one in rows]))
+    return np.asarray(np.median(np.concatenate([one[:, :shared] for one in rows]), axis=0))
 
 
 def has_baseline(tracks: Mapping[str, Track]) -> bool:
