@@ -11,7 +11,7 @@ from earlylook_app.commands.import_participants import import_participants
 from earlylook_app.commands.import_videos import import_videos
 from earlylook_app.commands.reset_password import reset_password
 from earlylook_app.commands.serve import demo, serve
-from earlylook_app.commands.services import migrate, scheduler, web, worker
+from earlylook_app.commands.services import migrate, scheduler, web, welcome, worker
 from earlylook_app.exports.command import export
 from earlylook_app.installation.commands import clinic
 from earlylook_app.references.commands import model
@@ -30,7 +30,7 @@ app.add_typer(cohort)
 app.add_typer(model)
 app.command("import")(import_participants)
 app.command()(import_videos)
-for part in (migrate, web, worker, scheduler):
+for part in (migrate, welcome, web, worker, scheduler):
     app.command(rich_help_panel="The parts of serve, for a network of machines")(part)
 
 

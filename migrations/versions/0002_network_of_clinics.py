@@ -9,11 +9,24 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "heartbeats",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_heartbeats")),
+    )
+    op.create_table(
         "request_counts",
         sa.Column("minute", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("sender", sa.String(), nullable=False),
         sa.Column("requests", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("minute", "sender", name=op.f("pk_request_counts")),
+    )
+    op.create_table(
+        "totals",
+        sa.Column("series", sa.String(), nullable=False),
+        sa.Column("value", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("series", name=op.f("pk_totals")),
     )
     op.create_table(
         "research_shares",
@@ -47,6 +60,9 @@ def upgrade() -> None:
 
     with op.batch_alter_table("jobs", schema=None) as batch_op:
         batch_op.add_column(sa.Column("faults", sa.Integer(), server_default="0", nullable=False))
+        batch_op.add_column(sa.Column("cause", sa.String(), nullable=True))
+        batch_op.add_column(sa.Column("started_at", sa.DateTime(), nullable=True))
+        batch_op.add_column(sa.Column("cleared_at", sa.DateTime(), nullable=True))
 
     with op.batch_alter_table("users", schema=None) as batch_op:
         batch_op.add_column(sa.Column("operator", sa.Boolean(), nullable=True))

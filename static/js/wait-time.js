@@ -4,7 +4,8 @@ let first = null;
 
 function estimate() {
   const bar = summary.querySelector("[data-state=analysing] progress");
-  if (!bar) return (first = null);
+  // Time in the queue would make the pace look slow.
+  if (!bar || !summary.querySelector("[data-wait-time]")) return (first = null);
   first ??= { at: performance.now(), share: bar.value };
   const gained = bar.value - first.share;
   if (gained < 0.02) return;

@@ -1,6 +1,7 @@
 """Runs one job under a lease."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,9 +18,11 @@ from earlylook_app.jobs.queue import MAX_ATTEMPTS
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Task
 from earlylook_app.kit.errors import StorageFull
+from earlylook_app.kit.logs import kind_of
 from earlylook_app.kit.outages import outage_behind
 from earlylook_app.site import Site
 from earlylook_worker import crashes
+from earlylook_worker.reporting import reported
 
 MAX_FAULTS = 3
 WAIT_FOR_SERVICE = timedelta(seconds=3)
@@ -35,10 +38,16 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
         job = queue.claim(db, lease, lane)
     if job is None:
         return False
+    with reported(site, job):
+        _attempt(site, job, lease)
+    return True
+
+
+def _attempt(site: Site, job: Job, lease: timedelta) -> None:
     task = TASKS[job.task]
     if reason := _why_hopeless(job):
         _fail(site, task, job, reason)
-        return True
+        return
     try:
         with _holding(site, task, job, lease) as progress:
             save = task.run(site, job, progress)
@@ -54,7 +63,6 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
         else:
             log.exception("Job %s (%s) met a fault", job.id, job.task)
             _blame(site, task, job, error, lease / 10 * (job.faults + 1))
-    return True
 
 
 def _why_hopeless(job: Job) -> str | None:
@@ -94,8 +102,9 @@ def _ending(site: Site, job: Job) -> Iterator[Session]:
 
 
 def _fail(site: Site, task: Task, job: Job, reason: str) -> None:
+    cause = kind_of(error) if (error := sys.exception()) else "Crashed"
     with _ending(site, job) as db:
-        if queue.end(db, job, reason) and task.failed:
+        if queue.end(db, job, reason, cause) and task.failed:
             task.failed(db, job, reason)
 
 

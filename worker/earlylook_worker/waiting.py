@@ -9,6 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from earlylook_app.jobs.queue import Lane
 from earlylook_app.site import Site
+from earlylook_worker.reporting import looked_for_work
 from earlylook_worker.runner import run_next
 
 POLL_SECONDS = 0.1
@@ -22,6 +23,7 @@ def _empty_the_lane(site: Site, lane: Lane) -> bool:
     try:
         while run_next(site, lane):
             worked = True
+        looked_for_work()
     except OperationalError:
         log.warning("The database does not answer.")
         time.sleep(1)
@@ -39,8 +41,12 @@ def poll(site: Site, lane: Lane, idle_seconds: float) -> None:
 
 def listen(site: Site, lane: Lane) -> None:
     """A Celery worker. It also looks by itself now and then, so work goes on without Redis."""
+    from celery.signals import setup_logging
+
     from earlylook_app.jobs.waking import WAKE, celery_for
 
+    # With a receiver, Celery leaves the logs as they are.
+    setup_logging.connect(lambda **_: None, weak=False)
     app, woken, idle = celery_for(site.settings, site.id), threading.Event(), threading.Event()
 
     @app.task(name=WAKE)

@@ -47,8 +47,12 @@ def invite(db: Session, user_id: UUID | None) -> str:
     return f"/welcome/{secret}" if user_id else f"/set-up/{secret}"
 
 
+def is_founded(db: Session) -> bool:
+    return db.scalar(select(User.id).limit(1)) is not None
+
+
 def invite_founder(db: Session) -> str | None:
-    return None if db.scalar(select(User.id).limit(1)) else invite(db, None)
+    return None if is_founded(db) else invite(db, None)
 
 
 def find(db: Session, secret: str, *, founding: bool) -> Invitation:

@@ -35,7 +35,7 @@ def _enter(page: Page, user: User, destination: str = "/", *, code_given: bool =
 def sign_in_form(page: Page, step: str = "") -> Response:
     if step == "code" and sign_in.awaiting_code(page.db, _cookie(page)):
         return page.render("accounts/code.html")
-    return page.render("accounts/sign_in.html")
+    return page.render("accounts/sign_in.html", founded=invitations.is_founded(page.db))
 
 
 @router.post("/sign-in")

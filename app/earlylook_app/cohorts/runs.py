@@ -10,7 +10,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
-from earlylook_app.accounts.tables import User
+from earlylook_app.accounts.tables import Role, User
 from earlylook_app.audit import service as audit
 from earlylook_app.jobs import queue
 from earlylook_app.jobs.tables import Job, JobState
@@ -69,7 +69,9 @@ def start(db: Session, caller: Caller, name: str, title: str, request: BaseModel
 def cancel(db: Session, caller: Caller, run_id: int) -> None:
     run = latest(db, caller)
     unfinished = update(Job).where(Job.id == run_id, Job.state.in_(queue.UNFINISHED))
-    ended = unfinished.values(state=JobState.failed, error=CANCELLED, ended_at=now())
+    ended = unfinished.values(
+        state=JobState.failed, error=CANCELLED, ended_at=now(), cleared_at=now()
+    )
     if run is None or run.id != run_id or not changed(db, ended):
         raise Conflict("That work has already ended.")
     audit.record(db, caller, "Cancelled research work", detail=run.title)
@@ -90,6 +92,15 @@ def _until_cancelled(site: Site, job: Job, progress: Progress) -> Progress:
     return report
 
 
+def _check_retry(db: Session, job: Job) -> None:
+    """It runs as whoever asked for it."""
+    user = db.get_one(User, UUID(job.arguments["user"]))
+    if not user.active or user.role not in (Role.administrator, Role.researcher):
+        raise Conflict("Whoever asked for it no longer does research here.")
+    if (other := latest(db, Caller.of(user))) and other.under_way:
+        raise Conflict("Other research work is under way in its clinic.")
+
+
 def task(
     name: str,
     kind: type[Request],
@@ -108,4 +119,4 @@ def task(
 
         return save
 
-    return Task(f"research.{name}", run, silent_seconds=3600)
+    return Task(f"research.{name}", run, silent_seconds=3600, check_retry=_check_retry)

@@ -35,7 +35,7 @@ def greeting(site: "Site", own_address: str) -> str:
         )
     lines = [f"earlylook is at {own_address}"]
     address = str(site.settings.public_url or own_address).rstrip("/")
-    if site.settings.public_url:
+    if address != own_address:
         lines.append(f"Links use its public address, {address}")
     with site.sessions.begin() as db:
         link = invite_founder(db)

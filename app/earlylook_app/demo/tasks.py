@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from earlylook.studies import get_study
 from earlylook_app.demo import cohort, filling, stages
 from earlylook_app.jobs.tables import Job
-from earlylook_app.jobs.task import Progress, Save, Task
+from earlylook_app.jobs.task import Progress, Save, Task, never
 from earlylook_app.site import Site
 
 
@@ -30,4 +30,12 @@ def _go_on(db: Session, job: Job, reason: str) -> None:
     filling.queue_parts(db, job.arguments["parts"][1:])
 
 
-TASKS = (Task(filling.FILL, _fill, _go_on, silent_seconds=3600),)
+TASKS = (
+    Task(
+        filling.FILL,
+        _fill,
+        _go_on,
+        silent_seconds=3600,
+        check_retry=never("The demo went on without it."),
+    ),
+)

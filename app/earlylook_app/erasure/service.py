@@ -13,6 +13,7 @@ from earlylook_app.audit import service as audit
 from earlylook_app.batches.report import forget_left_out
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.cohorts import checking
+from earlylook_app.jobs.tables import Job, JobState
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import changed
 from earlylook_app.kit.errors import Conflict
@@ -73,6 +74,9 @@ def erase(site: Site, screening_id: UUID) -> None:
         for recording_id in db.scalars(own).all():
             site.store.delete_under(f"recordings/{recording_id}")
         screening = db.get_one(Screening, screening_id)
+        # A failure's reason may describe the recording.
+        theirs = Job.subject_id.in_(own) | (Job.subject_id == screening_id)
+        db.execute(delete(Job).where(theirs, Job.state == JobState.failed))
         db.execute(delete(Chunk).where(Chunk.recording_id.in_(own)))
         # With the rows go the wrapped keys, so any copy of the files is unreadable too.
         db.execute(delete(Recording).where(Recording.screening_id == screening_id))

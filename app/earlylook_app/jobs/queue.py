@@ -65,6 +65,10 @@ def enqueue(
     return job
 
 
+def priority_of(job: Job) -> Priority:
+    return max(priority for priority in Priority if priority <= job.priority)
+
+
 def latest(db: Session, task: str, subject_id: UUID) -> Job | None:
     jobs = select(Job).where(Job.subject_id == subject_id, Job.task == task)
     return db.scalar(jobs.order_by(Job.id.desc()).limit(1))
@@ -104,7 +108,10 @@ def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None
             continue
         job: Job | None = db.scalar(
             take.values(
-                state=JobState.running, attempts=Job.attempts + 1, not_before=now() + lease
+                state=JobState.running,
+                attempts=Job.attempts + 1,
+                started_at=now(),
+                not_before=now() + lease,
             ).returning(Job)
         )
         if job:
@@ -134,7 +141,9 @@ def retry_later(db: Session, job: Job, delay: timedelta, *, blameless: bool = Fa
     return _update_if_held(db, job, state=JobState.queued, not_before=now() + delay, **counts)
 
 
-def end(db: Session, job: Job, error: str | None = None) -> bool:
+def end(db: Session, job: Job, error: str | None = None, cause: str | None = None) -> bool:
     """False if the lease has passed to another worker, whose result then counts."""
     state = JobState.failed if error else JobState.done
-    return _update_if_held(db, job, state=state, error=error, progress=1, faults=0, ended_at=now())
+    return _update_if_held(
+        db, job, state=state, error=error, cause=cause, progress=1, faults=0, ended_at=now()
+    )

@@ -7,6 +7,7 @@ import time
 from sqlalchemy.exc import OperationalError
 
 from earlylook_app.jobs import queue
+from earlylook_app.monitoring.heartbeats import SCHEDULER, Heart
 from earlylook_app.site import Site
 
 SWEEP_SECONDS = 2
@@ -33,7 +34,7 @@ def sweep(site: Site) -> None:
 
 
 def keep_schedule(site: Site, stopping: threading.Event) -> None:
-    due = 0.0
+    due, heart = 0.0, Heart(site, SCHEDULER)
     while not stopping.is_set():
         try:
             if time.monotonic() >= due:
@@ -41,6 +42,7 @@ def keep_schedule(site: Site, stopping: threading.Event) -> None:
                 due = time.monotonic() + HOUSEKEEPING_SECONDS
             if site.settings.redis_url:
                 sweep(site)
+            heart.beat()
         except OperationalError:
             log.warning("The database does not answer.")
         stopping.wait(SWEEP_SECONDS)

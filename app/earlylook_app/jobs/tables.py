@@ -37,8 +37,14 @@ class Job(Base):
     """For a running job, when its lease lapses."""
     progress: Mapped[float] = mapped_column(default=0)
     error: Mapped[str | None]
+    cause: Mapped[str | None]
+    """The error's kind. Unlike its text, this cannot hold anything about a person."""
     created_at: Mapped[Created]
+    started_at: Mapped[datetime | None]
+    """Of the latest attempt."""
     ended_at: Mapped[datetime | None]
+    cleared_at: Mapped[datetime | None]
+    """When a failure stopped needing attention: it was retried, dismissed or overtaken."""
 
     @property
     def strikes(self) -> int:

@@ -62,8 +62,13 @@ def changed(db: Session, statement: Executable) -> bool:
     return db.connection().execute(statement).rowcount > 0
 
 
+def upsert_into(db: Session, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can be told what to do on a conflict."""
+    on_sqlite = db.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if on_sqlite else postgresql.insert(table)
+
+
 def insert_once(db: Session, table: type[Base], **values: object) -> bool:
     """Insert unless the key is taken, which a concurrent retry may just have done."""
-    insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
-    statement = insert(table).values(**values).on_conflict_do_nothing()
+    statement = upsert_into(db, table).values(**values).on_conflict_do_nothing()
     return changed(db, statement.execution_options(preserve_rowcount=True))

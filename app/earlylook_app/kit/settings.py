@@ -4,8 +4,23 @@ import os
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, HttpUrl, SecretStr, ValidationInfo, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    DirectoryPath,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SecretsSettingsSource,
+    SettingsConfigDict,
+)
+
+from earlylook.errors import EarlylookError
 
 _SCHEMES = {
     "database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"),
@@ -43,6 +58,13 @@ class Settings(BaseSettings):
     s3_access_key: str | None = None
     s3_secret_key: SecretStr | None = None
 
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+    """By default `info`, or `warning` on a terminal."""
+    metrics_token: SecretStr | None = Field(default=None, min_length=32)
+    """Opens the metrics, and nothing else."""
+    heartbeat_folder: DirectoryPath | None = None
+    """Where workers and the scheduler touch a file while they are well, for health checks."""
+
     public_url: HttpUrl | None = None
     """Where families reach the site."""
     trusted_proxies: str = "127.0.0.1,::1"
@@ -53,6 +75,22 @@ class Settings(BaseSettings):
     smtp_user: str | None = None
     smtp_password: SecretStr = SecretStr("")
     smtp_from: str | None = None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Last come the files in EARLYLOOK_SECRETS, each named like its variable."""
+        folder = os.environ.get("EARLYLOOK_SECRETS") or None
+        # Otherwise a mistyped folder would start a new, empty site on SQLite.
+        if folder and not (Path(folder).is_dir() and os.access(folder, os.R_OK | os.X_OK)):
+            raise EarlylookError(f"EARLYLOOK_SECRETS: {folder} is not a folder that can be read.")
+        return init_settings, env_settings, SecretsSettingsSource(settings_cls, folder)
 
     @field_validator("database_url", "redis_url")
     @classmethod

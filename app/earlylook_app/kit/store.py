@@ -1,5 +1,6 @@
 """The store for recordings and tracks: a folder, or an S3 bucket. It only sees ciphertext."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,6 +73,10 @@ class Store:
             items = self._objects.list(prefix).collect()
         return {item["path"]: (item["size"], str(item["e_tag"])) for item in items}
 
+    def check(self) -> None:
+        """Raises unless the store answers. Unlike a read, a listing notices a missing bucket."""
+        next(self.names("nothing"), None)
+
     def delete_under(self, prefix: str) -> None:
         with _reachable():
             self._objects.delete(list(self.names(prefix)))
@@ -81,6 +86,10 @@ class FolderStore(Store):
     def __init__(self, folder: Path) -> None:
         super().__init__(LocalStore(folder, mkdir=True, automatic_cleanup=True))
         self._folder = folder
+
+    def check(self) -> None:
+        if not os.access(self._folder, os.W_OK):
+            raise StoreUnavailable
 
     def put(
         self, name: str, content: bytes, *, durable: bool = True, despite_low_space: bool = False

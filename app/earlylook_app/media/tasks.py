@@ -2,7 +2,7 @@ from sqlalchemy.orm import Session
 
 from earlylook.face.container import has_sound
 from earlylook_app.jobs.tables import Job
-from earlylook_app.jobs.task import Progress, Save, Task
+from earlylook_app.jobs.task import Progress, Save, Task, never
 from earlylook_app.media import convert
 from earlylook_app.media.addresses import under_static
 from earlylook_app.media.files import MediaFiles, discard_upload
@@ -39,4 +39,6 @@ def _refused(db: Session, job: Job, reason: str) -> None:
     discard_upload(db, replacement)
 
 
-TASKS = (Task(CONVERT, _convert, _refused),)
+TASKS = (
+    Task(CONVERT, _convert, _refused, check_retry=never("The file was not kept. Upload it again.")),
+)

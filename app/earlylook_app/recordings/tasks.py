@@ -11,14 +11,16 @@ import earlylook
 from earlylook.face.track import Span
 from earlylook.imports.channels import require_channels
 from earlylook.studies import get_study
+from earlylook_app.jobs.queue import priority_of
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Save, Task, save_nothing
+from earlylook_app.kit.errors import Conflict
 from earlylook_app.recordings import abandoned, sound
 from earlylook_app.recordings.faces import hint_for
 from earlylook_app.recordings.files import RecordingFiles, discard_chunks
 from earlylook_app.recordings.playback import PREPARE_PLAYBACK
 from earlylook_app.recordings.tables import STIMULUS, Recording, RecordingState
-from earlylook_app.recordings.takes import TRACK
+from earlylook_app.recordings.takes import TRACK, queue_tracking
 from earlylook_app.screenings import service as screenings
 from earlylook_app.site import Site
 
@@ -85,6 +87,20 @@ def _tracking_failed(db: Session, job: Job, reason: str) -> None:
         _follow_up(db, recording)
 
 
+def _check_retry(db: Session, job: Job) -> None:
+    if (recording := _still_wanted(db, job)) is None:
+        raise Conflict("The recording has changed since.")
+    if recording.step is None:
+        raise Conflict("The test during set-up keeps no video.")
+    screenings.require_unsigned(recording.screening)
+
+
+def _retry(db: Session, job: Job) -> None:
+    recording = db.get_one(Recording, job.subject_id)
+    queue_tracking(db, recording, priority_of(job))
+    screenings.remeasure(db, recording.screening)
+
+
 def _prepare_playback(site: Site, job: Job, progress: Progress) -> Save:
     from earlylook.face.playback import remux
 
@@ -108,6 +124,6 @@ def _prepare_playback(site: Site, job: Job, progress: Progress) -> Save:
 
 TASKS = (
     Task("close_abandoned", lambda *_: abandoned.close_silent, every=timedelta(minutes=10)),
-    Task(TRACK, _track, _tracking_failed),
+    Task(TRACK, _track, _tracking_failed, check_retry=_check_retry, retry=_retry),
     Task(PREPARE_PLAYBACK, _prepare_playback, silent_seconds=900),
 )

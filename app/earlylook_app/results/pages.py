@@ -12,10 +12,11 @@ from earlylook_app.reports.content import Report
 from earlylook_app.results import service
 from earlylook_app.results.history import over_time
 from earlylook_app.results.status import video_statuses
+from earlylook_app.results.waiting import wait_for
 from earlylook_app.review import service as reviews
 from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.dependencies import AnyScreening, ThisScreening
-from earlylook_app.screenings.tables import Screening
+from earlylook_app.screenings.tables import Screening, ScreeningState
 from earlylook_app.web.access import Me, clinical_staff
 from earlylook_app.web.context import ThisSite
 from earlylook_app.web.page import Page
@@ -47,9 +48,11 @@ def _recordings(db: Session, screening: Screening, report: Report) -> dict[str, 
     result = service.of(db, screening)
     measures = result.measures if result else None
     recordings = takes.of_screening(db, screening)
+    analysing = screening.state is ScreeningState.analysing
     newest = {take.step: take for take in recordings}
     return {
         "status": video_statuses(db, [screening])[screening.id],
+        "wait": wait_for(db, screening, recordings) if analysing else None,
         "result": result,
         "measures": measures,
         "takes": takes.counting(recordings),

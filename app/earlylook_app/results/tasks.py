@@ -1,6 +1,7 @@
 from sqlalchemy import Update, update
 from sqlalchemy.orm import Session
 
+from earlylook_app.jobs.queue import priority_of
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Save, Task, save_nothing
 from earlylook_app.kit.database import changed
@@ -10,7 +11,7 @@ from earlylook_app.recordings.files import StoredTracks
 from earlylook_app.recordings.tables import RecordingState
 from earlylook_app.references.service import active
 from earlylook_app.results import service
-from earlylook_app.screenings.service import MEASURE
+from earlylook_app.screenings.service import MEASURE, remeasure, require_unsigned
 from earlylook_app.screenings.tables import Screening, ScreeningState
 from earlylook_app.site import Site
 
@@ -47,4 +48,12 @@ def _measuring_failed(db: Session, job: Job, reason: str) -> None:
     db.execute(finished.values(state=ScreeningState.failed, error=reason))
 
 
-TASKS = (Task(MEASURE, _measure, _measuring_failed),)
+def _check_retry(db: Session, job: Job) -> None:
+    require_unsigned(db.get_one(Screening, job.subject_id))
+
+
+def _retry(db: Session, job: Job) -> None:
+    remeasure(db, db.get_one(Screening, job.subject_id), priority_of(job))
+
+
+TASKS = (Task(MEASURE, _measure, _measuring_failed, check_retry=_check_retry, retry=_retry),)

@@ -1,7 +1,8 @@
 """Who may call a route. A route that carries no rule is closed to everyone."""
 
+import hmac
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Annotated, TypeVar
 
@@ -13,9 +14,10 @@ from earlylook_app.accounts import sign_in, tokens
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.accounts.tables import Role
 from earlylook_app.kit.errors import Forbidden, NotSignedIn
+from earlylook_app.kit.secrets import digest
 from earlylook_app.links import service as links
 from earlylook_app.site import Site
-from earlylook_app.web.context import Db, ThisSite, client_address, get_cookie
+from earlylook_app.web.context import Db, ThisSite, client_address, get_cookie, site_of
 from earlylook_app.web.rates import count_request
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
@@ -39,6 +41,8 @@ class Rule:
     """Also open to a link's holder or a locked device, for their one screening."""
     public: bool = False
     operators_only: bool = False
+    scrapers: bool = False
+    """Also open to the bearer of the metrics token."""
 
     def __call__(self, endpoint: Endpoint) -> Endpoint:
         vars(endpoint)["access_rule"] = self
@@ -60,6 +64,7 @@ staff = Rule(signed_in.roles - judges.roles)
 administrators = Rule(frozenset({Role.administrator}))
 operators = Rule(administrators.roles, operators_only=True)
 """For what belongs to the whole installation. Such a route shows no clinic's children."""
+monitors = replace(operators, scrapers=True)
 clinical_staff = Rule(frozenset({Role.administrator, Role.clinician}))
 research_staff = Rule(frozenset({Role.administrator, Role.researcher}))
 with_the_child = Rule(clinical_staff.roles, families=True)
@@ -125,9 +130,16 @@ async def _known(caller: MaybeCaller) -> Caller:
 Me = Annotated[Caller, Depends(_known)]
 
 
-async def enforce_rule(request: Request, caller: MaybeCaller) -> None:
+def _is_scraper(site: Site, bearer: HTTPAuthorizationCredentials | None) -> bool:
+    if not (bearer and (token := site.settings.metrics_token)):
+        return False
+    return hmac.compare_digest(digest(bearer.credentials), digest(token.get_secret_value()))
+
+
+async def enforce_rule(request: Request, caller: MaybeCaller, bearer: Bearer) -> None:
     request.state.caller = caller
-    if not (rule_of(request.scope["endpoint"]) or Rule()).allows(caller):
+    rule = rule_of(request.scope["endpoint"]) or Rule()
+    if not (rule.allows(caller) or (rule.scrapers and _is_scraper(site_of(request), bearer))):
         if (await _known(caller)).handed_over:
             raise DeviceLocked("This device is locked to one screening until staff unlock it.")
         raise Forbidden("Your role does not allow this.")

@@ -21,7 +21,8 @@ def _is_loopback(host: str) -> bool:
 
 def site_address(request: Request) -> tuple[str, Reach]:
     if public_url := site_of(request).settings.public_url:
-        return str(public_url).rstrip("/"), "anywhere"
+        local = _is_loopback(public_url.host or "")
+        return str(public_url).rstrip("/"), "this computer" if local else "anywhere"
     if on_network := getattr(request.app.state, "network_address", None):
         return on_network, "this network"
     here = str(request.base_url).rstrip("/")

@@ -1,5 +1,7 @@
 """Assembles the web application from the features' `pages` and `api` modules."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -8,6 +10,8 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from earlylook_app.monitoring import totals
+from earlylook_app.monitoring.requests import Observed
 from earlylook_app.shipped import STATIC
 from earlylook_app.site import Site
 from earlylook_app.web import health
@@ -26,11 +30,18 @@ def _routers(module: str) -> list[APIRouter]:
     return [import_module(f"earlylook_app.{path.parent.name}.{module}").router for path in paths]
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with totals.saved_regularly(app.state.site):
+        yield
+
+
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="earlylook",
         version=version("earlylook"),
         summary="A screening research tool. It gives no diagnosis.",
+        lifespan=_lifespan,
         dependencies=[Depends(enforce_rule), Depends(enforce_csrf)],
         # The built-in documentation pages load their scripts from a third party.
         docs_url=None,
@@ -41,6 +52,7 @@ def create_app(site: Site) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(BoundedBodies)
     app.add_middleware(SafeHeaders)
+    app.add_middleware(Observed)
     handle_errors(app)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(health.router)

@@ -88,6 +88,9 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     def broke(request: Request, error: Exception) -> Response:
-        return _answer(
-            request, 500, "ServerError", translatable("The server met a fault. Please try again.")
-        )
+        detail = translatable("The server met a fault. Please try again.")
+        response = _answer(request, 500, "ServerError", detail)
+        # This answer passes through no middleware.
+        response.headers["X-Request-ID"] = request.scope.get("request_id", "")
+        response.headers["Connection"] = "close"  # Uvicorn hangs up after a fault.
+        return response

@@ -1,9 +1,9 @@
-from fastapi import APIRouter
-from sqlalchemy import select
+from fastapi import APIRouter, Response
 
-from earlylook_app.clinics.tables import Installation
+from earlylook_app.kit.errors import Unavailable
+from earlylook_app.monitoring import readiness
 from earlylook_app.web.access import public
-from earlylook_app.web.context import Db
+from earlylook_app.web.context import ThisSite
 
 router = APIRouter(tags=["Health"])
 
@@ -14,9 +14,11 @@ def alive() -> dict[str, str]:
     return {"status": "alive"}
 
 
-@router.get("/readyz")
+@router.get("/readyz", responses={Unavailable.status: {"model": readiness.Readiness}})
 @public
-def ready(db: Db) -> dict[str, str]:
-    """The database answers."""
-    db.execute(select(Installation.id)).one()
-    return {"status": "ready"}
+def ready(site: ThisSite, response: Response) -> readiness.Readiness:
+    """The database, its schema and the store are in order. Redis is only reported."""
+    found = readiness.recent(site)
+    if found.status != "ready":
+        response.status_code = Unavailable.status
+    return found

@@ -16,6 +16,7 @@ from uvicorn.supervisors import Multiprocess
 from earlylook.errors import EarlylookError
 from earlylook_app.jobs.scheduler import keep_schedule
 from earlylook_app.jobs.supervisor import supervised_workers
+from earlylook_app.kit.logs import start_logging
 from earlylook_app.kit.settings import Settings
 from earlylook_app.network.addresses import addresses_for
 from earlylook_app.network.authority import Authority
@@ -43,7 +44,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def app_from_environment() -> FastAPI:
-    return create_app(Site.open(Settings()))
+    start_logging(settings := Settings(), "web")
+    return create_app(Site.open(settings))
 
 
 def _config(app: ASGIApp | str, **options: Any) -> uvicorn.Config:
@@ -81,6 +83,7 @@ class Server:
         self.address = f"{'https' if https else 'http'}://{name}:{self._port}"
 
     def run(self, site: Site, greeting: str) -> None:
+        start_logging(site.settings, "web")
         app = create_app(site)
         config = _config(app, forwarded_allow_ips=site.settings.trusted_proxies)
         with supervised_workers(site):
@@ -94,6 +97,7 @@ class Server:
 
     def run_web_alone(self, site: Site, processes: int) -> None:
         """Without workers. Each process opens the site for itself."""
+        log.info("listening", extra={"fields": {"address": self.address, "processes": processes}})
         os.environ.update(site.settings.as_environment())
         config = _config(
             f"{__name__}:{app_from_environment.__name__}",
