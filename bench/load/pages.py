@@ -26,7 +26,7 @@ NAMES = ["Ada", "José", "Mei", "Noah", "Imani", "Luca", "Priya", "Omar", "Sofí
 
 
 CHANGED = {
-    Participant: ("id", "pseudonym", "active_at"),
+    Participant: ("id", "pseudonym", "active_at", "in_care"),
     Identity: ("participant_id", "given_name", "record_number", "search_text"),
     Screening: ("id", "participant_id", "signed_at"),
     Recording: ("id", "screening_id"),
@@ -60,6 +60,7 @@ def renamed(row, ids, round_):
     new = {name: ids[row[name]] for name in ("id", "participant_id", "screening_id") if name in row}
     if "pseudonym" in row:
         new["pseudonym"] = f"{row['pseudonym']}{round_}"
+        new["in_care"] = True
         new["active_at"] = row["active_at"] - timedelta(hours=round_)
     if "signed_at" in row:
         new["signed_at"] = None  # Reviews are not copied.

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -26,7 +26,10 @@ def test_children_are_due_until_they_are_screened_at_that_age(site, clinic, clin
     assert listed(clinician) == {"due_18": ["m23", "m18"], "due_24": ["m30", "m24"]}
 
     with_mchat(clinician, 0, children[23])
-    change_row(site, Screening, with_mchat(clinician, 0, children[24]), age_months=18)
+    half_a_year_ago = clinic.today - timedelta(days=180)
+    change_row(site, Screening, with_mchat(clinician, 0, children[24]), day=half_a_year_ago)
+    details = {"given_name": "m24", "birth_date": children[24]["birth_date"]}
+    ok(clinician.put(f"/api/participants/{children[24]['id']}", json=details))  # Corrects the age.
     change_row(site, Screening, with_mchat(clinician, 0, children[31]), age_months=400)
     assert listed(clinician) == {
         "review": ["m23", "m24"],

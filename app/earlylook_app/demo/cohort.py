@@ -53,7 +53,7 @@ def _screening(clinic: Clinic, study: Study, number: int, member: Member) -> Scr
     )
     child = participants.build(clinic.id, details)
     child.id, child.simulated, child.created_at, child.active_at = uuid4(), True, visit, visit
-    child.label = member.label
+    child.label, child.identity.screened_at_months = member.label, member.age_months
     child.label_source = LabelSource(member.label_source) if member.label_source else None
     child.pseudonym = new_pseudonym()
     named = {"site": member.site, "group": member.group}

@@ -10,7 +10,7 @@ from earlylook_app.imports.people import Line
 from earlylook_app.imports.tables import ImportedScreening, Visit
 from earlylook_app.jobs.queue import Priority
 from earlylook_app.participants.tables import Participant
-from earlylook_app.screenings.service import remeasure
+from earlylook_app.screenings.service import remeasure, set_age
 from earlylook_app.screenings.tables import Screening
 
 _FIELDS = {"visit": "name", "visit_date": "day", "age_months": "age_months", "age": "age"}
@@ -53,6 +53,6 @@ def keep(db: Session, participant: Participant, known: list[Visit], line: Line) 
         screening.day = visit.day or screening.day
         screening.setting = values.get("setting", screening.setting)
         if (age := age_for(visit, screening.protocol)) and age != screening.age_months:
-            screening.age_months = age
+            set_age(screening, age)
             remeasure(db, screening, Priority.background)
     return True

@@ -24,7 +24,12 @@ def connect(settings: Settings) -> Engine:
 def _postgresql(url: str, connections: int) -> Engine:
     return create_engine(
         make_url(url).set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": CONNECT_SECONDS, "application_name": "earlylook"},
+        connect_args={
+            "connect_timeout": CONNECT_SECONDS,
+            "application_name": "earlylook",
+            # A prepared statement gets one plan for all values, which made lists ten times slower.
+            "prepare_threshold": None,
+        },
         hide_parameters=True,
         # The first request after the server's restart must not meet a dead connection.
         pool_pre_ping=True,

@@ -114,4 +114,4 @@ def enter_as_family(
     # A link may be used weeks after it was made. A recording sets the day by itself.
     if screening.revision == 0 and (born := screening.participant.identity.birth_date):
         screening.day = caller.clinic.today
-        screening.age_months = age_in_months(born, screening.day)
+        screenings.set_age(screening, age_in_months(born, screening.day))

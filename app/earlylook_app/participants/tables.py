@@ -27,6 +27,7 @@ class Identity(Base):
     __table_args__ = (
         UniqueConstraint("clinic_id", "record_number"),
         Index(None, "clinic_id", "birth_date"),
+        Index(None, "clinic_id", "screened_at_months"),
     )
 
     participant_id: Mapped[UUID] = mapped_column(ForeignKey("participants.id"), primary_key=True)
@@ -39,6 +40,8 @@ class Identity(Base):
     search_text: Mapped[str]
     concern: Mapped[str] = mapped_column(default="")
     """What worries the parent, in free text."""
+    screened_at_months: Mapped[float] = mapped_column(default=0, server_default="0")
+    """They had a screening at this age or later, so the worklist need not look for one."""
 
     @property
     def name(self) -> str:
@@ -47,7 +50,7 @@ class Identity(Base):
 
 class Participant(Base):
     __tablename__ = "participants"
-    __table_args__ = (Index(None, "clinic_id", "active_at"),)
+    __table_args__ = (Index(None, "clinic_id", "active_at"), Index(None, "clinic_id", "in_care"))
 
     id: Mapped[Id]
     clinic_id: Mapped[UUID] = mapped_column(ForeignKey("clinics.id"))

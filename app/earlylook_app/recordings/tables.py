@@ -1,7 +1,7 @@
 from enum import StrEnum, auto
 from uuid import UUID
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from earlylook_app.kit.database import Base, Created, Id, Json
@@ -60,9 +60,9 @@ class Recording(Base):
     face_found: Mapped[bool] = mapped_column(default=False)
     face_count: Mapped[int] = mapped_column(default=0)
 
-    silent_bytes: Mapped[int | None]
+    silent_bytes: Mapped[int | None] = mapped_column(BigInteger)
     """The size of the copy that replaced a file whose sound had no consent."""
-    playback_bytes: Mapped[int | None]
+    playback_bytes: Mapped[int | None] = mapped_column(BigInteger)
     playback_type: Mapped[str | None]
 
     screening: Mapped[Screening] = relationship()

@@ -123,7 +123,7 @@ def _date_from_first_recording(caller: Caller, screening: Screening) -> None:
     """A screening may be set up days before it is filmed, and norms go by age."""
     if screening.finished_at is None and (born := screening.participant.identity.birth_date):
         screening.day = caller.clinic.today
-        screening.age_months = age_in_months(born, screening.day)
+        screenings.set_age(screening, age_in_months(born, screening.day))
 
 
 def _bytes_held(db: Session, which: ColumnElement[bool]) -> int:

@@ -148,6 +148,8 @@ def hold_unsigned(db: Session, screening: Screening) -> None:
 
 def ask_for_review(screening: Screening) -> None:
     screening.review_asked_at = screening.review_asked_at or now()
+    identity = screening.participant.identity
+    identity.screened_at_months = max(identity.screened_at_months, screening.age_months)
 
 
 def require_changeable(screening: Screening) -> None:
@@ -193,6 +195,12 @@ def remeasure(db: Session, screening: Screening, priority: Priority = Priority.w
     enqueue(db, MEASURE, screening.id, priority, revision=screening.revision)
 
 
+def set_age(screening: Screening, months: float) -> None:
+    if months < screening.age_months:
+        screening.participant.identity.screened_at_months = 0  # They may be due again.
+    screening.age_months = months
+
+
 def correct_ages(db: Session, participant: Participant) -> None:
     """Follow a corrected date of birth."""
     if (birth_date := participant.identity.birth_date) is None:
@@ -205,6 +213,6 @@ def correct_ages(db: Session, participant: Participant) -> None:
         if age < 0:
             raise Refusal(f"The date of birth is after a screening, on {screening.day}.")
         if age != screening.age_months and screening.id not in fixed:
-            screening.age_months = age
+            set_age(screening, age)
             if screening.revision and not screening.erased:
                 remeasure(db, screening)

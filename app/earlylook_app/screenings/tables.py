@@ -26,6 +26,7 @@ class Screening(Base):
     __table_args__ = (
         Index(None, "participant_id", "created_at"),
         Index(None, "clinic_id", "state"),
+        Index(None, "clinic_id", "study", "simulated"),
         Index(None, "clinic_id", "signed_at", "review_asked_at", "age_months"),
     )
 

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from dateutil.relativedelta import relativedelta
 from pydantic import Field
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, or_, select, true
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from earlylook.mchat import AGE_MONTHS
@@ -71,15 +71,18 @@ def _with_names() -> Select[Screening]:
 
 
 def _waiting(db: Session, caller: Caller, rows: slice, *, adults: bool) -> list[Row]:
+    in_care = select(Participant.in_care).where(Participant.id == Screening.participant_id)
     waiting = _with_names().where(
         Screening.clinic_id == caller.clinic.id,
         Screening.signed_at.is_(None),
         Screening.review_asked_at.is_not(None),
         Screening.age_months >= ADULT_MONTHS if adults else Screening.age_months < ADULT_MONTHS,
         Screening.erase_at.is_(None),
-        Screening.participant.has(Participant.in_care.is_(True)),
+        in_care.scalar_subquery().is_(True),
     )
-    found = db.scalars(waiting.order_by(Screening.review_asked_at).slice(rows.start, rows.stop))
+    # In the index's own order, so that PostgreSQL stops at the first few.
+    waiting = waiting.order_by(Screening.signed_at, Screening.review_asked_at)
+    found = db.scalars(waiting.slice(rows.start, rows.stop))
     return _screening_rows(db, [(screening, screening.day) for screening in found])
 
 
@@ -125,7 +128,9 @@ def _due(
             Identity.clinic_id == caller.clinic.id,
             Identity.birth_date <= _last_born(caller.clinic.today, at),
             Identity.birth_date > _last_born(caller.clinic.today, until),
-            Participant.in_care.is_(True),
+            Identity.screened_at_months < counts_from,
+            Participant.clinic_id == caller.clinic.id,
+            Participant.in_care == true(),
             Participant.label.is_distinct_from("autistic"),
             ~screened.exists(),
         )
