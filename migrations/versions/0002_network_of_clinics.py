@@ -58,11 +58,47 @@ def upgrade() -> None:
     with op.batch_alter_table("clinics", schema=None) as batch_op:
         batch_op.add_column(sa.Column("unclaimed", sa.Boolean(), nullable=True))
 
+    with op.batch_alter_table("identities", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("screened_at_months", sa.Double(), server_default="0", nullable=False)
+        )
+        batch_op.create_index(
+            batch_op.f("ix_identities_clinic_id_screened_at_months"),
+            ["clinic_id", "screened_at_months"],
+            unique=False,
+        )
+
     with op.batch_alter_table("jobs", schema=None) as batch_op:
         batch_op.add_column(sa.Column("faults", sa.Integer(), server_default="0", nullable=False))
         batch_op.add_column(sa.Column("cause", sa.String(), nullable=True))
         batch_op.add_column(sa.Column("started_at", sa.DateTime(), nullable=True))
         batch_op.add_column(sa.Column("cleared_at", sa.DateTime(), nullable=True))
+
+    with op.batch_alter_table("participants", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_participants_clinic_id_in_care"), ["clinic_id", "in_care"], unique=False
+        )
+
+    with op.batch_alter_table("recordings", schema=None) as batch_op:
+        batch_op.alter_column(
+            "silent_bytes",
+            existing_type=sa.INTEGER(),
+            type_=sa.BigInteger(),
+            existing_nullable=True,
+        )
+        batch_op.alter_column(
+            "playback_bytes",
+            existing_type=sa.INTEGER(),
+            type_=sa.BigInteger(),
+            existing_nullable=True,
+        )
+
+    with op.batch_alter_table("screenings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_screenings_clinic_id_study_simulated"),
+            ["clinic_id", "study", "simulated"],
+            unique=False,
+        )
 
     with op.batch_alter_table("users", schema=None) as batch_op:
         batch_op.add_column(sa.Column("operator", sa.Boolean(), nullable=True))
