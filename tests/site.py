@@ -38,9 +38,9 @@ SHORT_STEPS = {"bubbles": 3, "puppy": 3}
 _password_hash = cache(lambda: hash_password(PASSWORD))
 
 
-def make_site(folder, steps=SHORT_STEPS, **settings):
+def make_site(folder, steps=SHORT_STEPS, demo=False, **settings):
     """A site whose protocol plays the first seconds of the given movies; None for the real one."""
-    site = Site.open(Settings(data=folder, **settings))
+    site = Site.open(Settings(data=folder, **settings), create_as_demo=demo)
     if steps:
         text = 'key = "complexity"\ntitle = "Short"\nstimuli = "short"\nage_months = [17, 36]\n'
         text += "on_lap = true\n"

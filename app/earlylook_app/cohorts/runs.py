@@ -17,7 +17,7 @@ from earlylook_app.jobs.tables import Job, JobState
 from earlylook_app.jobs.task import Progress, Save, Task
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import changed
-from earlylook_app.kit.errors import Conflict
+from earlylook_app.kit.errors import Conflict, NotFound
 from earlylook_app.kit.text import View
 from earlylook_app.site import Site
 
@@ -67,6 +67,9 @@ def start(db: Session, caller: Caller, name: str, title: str, request: BaseModel
 
 
 def cancel(db: Session, caller: Caller, run_id: int) -> None:
+    job = db.get(Job, run_id)
+    if job is None or job.subject_id != caller.clinic.id:
+        raise NotFound("There is no such work.")
     run = latest(db, caller)
     unfinished = update(Job).where(Job.id == run_id, Job.state.in_(queue.UNFINISHED))
     ended = unfinished.values(
