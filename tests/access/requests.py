@@ -46,7 +46,7 @@ def objects(w, route):
             "version_id": w.version, "which": "training", "study": "complexity",
             "batch_id": w.batch, "take_id": w.sent, "clip_id": w.clip["id"], "key": w.figure,
             "replacement_id": w.movie, "user_id": w.colleague.id, "share_id": w.share,
-            "clinic_id": w.oak,
+            "clinic_id": w.oak, "job_id": w.job,
         },
         "/set-up": {"secret": w.set_up},
         "/welcome": {"secret": w.welcome},
@@ -61,7 +61,8 @@ def objects(w, route):
         "/report|/released|/followed-up|/addenda": {
             "screening_id": w.signed, "link_secret": w.report_link,
         },
-        "/keep|DELETE .*/deletion": dict.fromkeys(child, w.leaver["id"]) | {"link_secret": w.leavers_link},
+        "/keep|DELETE .*/deletion": dict.fromkeys(child, w.leaver["id"]),
+        "/keep": {"link_secret": w.leavers_link},
     })  # fmt: skip
 
 

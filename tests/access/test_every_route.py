@@ -8,15 +8,16 @@ import pytest
 
 from tests.access.requests import RULES, request, stacks
 from tests.access.who_may import ANYONE, may
-from tests.access.world import ROLES, last, rows, undone
+from tests.access.world import ROLES, kept_running, last, rows, undone
 from tests.site import PASSWORD, bearer, client_for, ok, submit, use_csrf_header
 
 CALLERS = sorted(ANYONE | {f"other {role}" for role in ROLES})
 LET_IN_BUT_REFUSED = {
     "/codes/confirm": "have not been set up",
     "/earlylook.crt": "started without --https",
-    "/handed-over": "Only a signed-in browser",
-    "/media/photographs": "photographs",
+    "/media/photographs": "shows no pictures",
+    "{link_secret}/keep": "no deletion",
+    "{link_secret}/report": "not ready yet",
     "/run/{run_id}/cancel": "already ended",
 }
 """What the world is not in the state for, with the answer that shows that the caller got in."""
@@ -52,7 +53,7 @@ def browser_of(w, caller, client):
 
 @pytest.fixture(params=CALLERS)
 def caller(request, world):
-    with client_for(world.site) as client:
+    with kept_running(client_for(world.site)) as client:
         own = browser_of(world, request.param, client)
         yield SimpleNamespace(name=request.param, client=client, own=own)
 
@@ -68,13 +69,16 @@ def call(w, caller, route):
 
 def turned_away(response):
     to = response.headers.get("location", "")
-    sent_off = re.fullmatch(r"/sign-in(\?.*)?|.*/handed-over", to) and "set-cookie" not in response.headers
+    sent_off = (
+        re.fullmatch(r"/sign-in(\?.*)?|.*/handed-over", to) and "set-cookie" not in response.headers
+    )
     return response.status_code in (401, 403, 404) or bool(sent_off)
 
 
 def secrets_in(response, caller):
-    """Staff are shown their own name."""
-    return set(re.findall(r"Zq\w+", response.text)) - {f"Zq{caller.name.title()}"}
+    """Staff are shown their own name, and operators each other's."""
+    own = caller.name.replace("other operator", "operator")
+    return set(re.findall(r"Zq\w+", response.text)) - {f"Zq{own.title()}"}
 
 
 def test_every_route_has_a_rule():
@@ -109,12 +113,21 @@ def test_whoever_may_gets_through_and_outsiders_touch_nothing_of_ours(world, cal
             continue
         with undone(world.site):
             response = call(world, caller, route)
-            if outsider and not re.search("^GET|^HEAD|/(link|set-up)/", route):
+            minds_the_queue = "operator" in caller.name and re.search("/(jobs|queue)/", route)
+            if (
+                outsider
+                and not minds_the_queue
+                and not re.search("^GET|^HEAD|/(link|set-up)/", route)
+            ):
                 assert ours - rows(world.site) == set(), route
         why = next((why for end, why in LET_IN_BUT_REFUSED.items() if route.endswith(end)), None)
         worked = response.status_code < 400 and not turned_away(response)
-        if not (worked or (why and why in response.text)):
-            wrong[route] = response.status_code, re.findall(r'(?:alert">|detail":|<h1>)(.{0,120})', response.text)
+        cannot_unlock = route.endswith("/handed-over") and response.status_code == 409
+        if not (worked or cannot_unlock or (why and why in response.text)):
+            wrong[route] = (
+                response.status_code,
+                re.findall(r'(?:alert">|detail":|<h1>)(.{0,120})', response.text),
+            )
         if outsider and secrets_in(response, caller):
             wrong[route] = secrets_in(response, caller)
 

@@ -23,18 +23,19 @@ WHO_MAY = {
     r"\w+ (/api)?/(children|participants|screenings|worklist|demo)\b.*": CLINICAL,
     r"GET /api/mchat/questions": CLINICAL,
     r"\w+ (/api)?/judging\b.*": {"judge"},
-    r"\w+ /(admin/(clinics|queue)|api/(clinics|operators|queue|jobs))\b.*": {"operator"},
+    r"\w+ /(admin/clinics|api/clinics|api/operators|metrics)\b.*": {"operator"},
     r"GET /api/(consent-text|media\b.*)": STAFF,
     r"GET /(references\b.*|api/references/{study}|api/versions/{version_id}/cards/.*)": STAFF,
     r"\w+ .*/versions/{version_id}/(approval|approve|withdraw)": ADMINISTRATORS,
     r"\w+ (/api)?/research/(grants|shares|sharing)\b.*": ADMINISTRATORS,
-    r"\w+ /(admin|api)/(users|settings|audit|media|mchat)\b.*": ADMINISTRATORS,
+    r"\w+ /(admin|api)/(users|settings|audit|media|mchat|queue|jobs)\b.*": ADMINISTRATORS,
     r"\w+ /(admin/(consent|devices\b.*)|api/(consent-text|network))": ADMINISTRATORS,
     r"\w+ (/api)?/(research|references)/.*": RESEARCH,
     r"\w+ /api/(cohorts|analyses|batches|exports|imports|versions)\b.*": RESEARCH,
 }
 NOT_A_CLINICS = {"study", "stage", "secret", "token_id", "clinic_id"}
 """Path parameters that do not name something of one clinic."""
+NAMED_IN_THE_BODY = "PUT /api/references/{study}|POST /references/{study}/use"
 
 
 def may(caller, route):
@@ -44,5 +45,9 @@ def may(caller, route):
     role = caller.removeprefix("other ")
     if caller == role or role not in SIGNED_IN:
         return caller in allowed
+    if re.fullmatch(NAMED_IN_THE_BODY, route):
+        return False
+    if role == "operator" and "{job_id}" in route:  # They look after every clinic's jobs.
+        return True
     names_ours = set(re.findall(r"{(\w+)}", route)) - NOT_A_CLINICS and "/operators" not in route
     return role in allowed and not names_ours

@@ -4,10 +4,10 @@ import hashlib
 import json
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 from types import SimpleNamespace
 from uuid import UUID
 
+from anyio.from_thread import start_blocking_portal
 from sqlalchemy import select
 
 from earlylook.progress import silent
@@ -109,7 +109,9 @@ def _filmed(w, admin):
 
 def _visits(w, admin):
     ok(admin.put("/api/mchat/questions", json={"en": QUESTIONS, "permission": True}))
-    w.movie = ok(admin.post("/api/media", params=SLOT, files={"file": (hostile("ZqMovie"), film())}))["id"]
+    w.movie = ok(
+        admin.post("/api/media", params=SLOT, files={"file": (hostile("ZqMovie"), film())})
+    )["id"]
     run_jobs(w.site)
     ok(admin.post(f"/api/media/{w.movie}/use"))
     told = ("given_name", "family_name", "record_number", "concern")
@@ -136,6 +138,13 @@ def _visits(w, admin):
     ok(admin.delete(f"/api{revoked}/links/{ok(admin.get(f'/api{revoked}/links'))[0]['id']}"))
 
 
+def _failed_job(w, admin):
+    broken = start_screening(admin, add_child(admin, given_name=hostile("ZqBroken")))
+    upload(admin, broken, "bubbles", PART)
+    run_jobs(w.site)
+    w.job = ok(admin.get("/api/jobs"))["failed"][0]["id"]
+
+
 def _batch(w, admin):
     sheet = b"id,age_months\n007,24\n"
     ok(admin.post("/api/imports", params={"consented": True}, content=sheet))
@@ -154,13 +163,16 @@ def furnish(site):
     admin = client_for(site, add_user(site, w.clinic, "administrator", hostile("Founder")))
     settings = ok(admin.get("/api/settings")) | {"contact": hostile("Contact")}
     ok(admin.put("/api/settings", json=settings))
-    for part in (_research, _filmed, _visits, _batch):
+    for part in (_research, _filmed, _failed_job, _visits, _batch):
         part(w, admin)
     w.colleague = add_user(site, w.clinic, "researcher", hostile("ZqColleague"))
     w.own_rows = rows(site)
 
     w.birch = add_clinic(site, "Birch")
     w.others = add_staff(site, w.birch, "Birch")
+    theirs = client_for(site, w.others["administrator"])
+    ok(theirs.put("/api/mchat/questions", json={"en": QUESTIONS, "permission": True}))
+    ok(theirs.put("/api/references/complexity", json={"version": None}))
     w.share = ok(admin.post("/api/research/shares", json={"clinic_id": str(w.birch.id)}))["id"]
     new = {"clinic": hostile("Oak"), "name": hostile("Invited"), "email": "ana@oak.example"}
     added = ok(client_for(site, w.others["operator"]).post("/api/clinics", json=new))
@@ -194,3 +206,10 @@ def undone(site):
             yield
         finally:
             site.sessions.configure(bind=engine, join_transaction_mode="conditional_savepoint")
+
+
+@contextmanager
+def kept_running(client):
+    """One event loop for all requests, which is faster, and no background writes."""
+    with start_blocking_portal() as client.portal:
+        yield client

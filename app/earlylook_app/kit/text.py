@@ -1,9 +1,29 @@
 """Types for text that people type."""
 
+import math
+import re
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+
+DEEPEST = 20
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def require_storable(value: object, depth: int = 0) -> None:
+    """JSON can spell what PostgreSQL or UTF-8 cannot hold. Both databases then refuse alike."""
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise ValueError("must not hold control characters or half characters")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise ValueError("must hold only finite numbers")
+    elif isinstance(value, dict | list):
+        if depth == DEEPEST:
+            raise ValueError(f"must not be nested more than {DEEPEST} deep")
+        for part in (*value, *value.values()) if isinstance(value, dict) else value:
+            require_storable(part, depth + 1)
 
 
 def _one_line(text: str) -> str:
@@ -30,6 +50,12 @@ class Entry(BaseModel):
     """What a form or the API brings in."""
 
     model_config = ConfigDict(str_strip_whitespace=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _storable(cls, value: object) -> object:
+        require_storable(value)
+        return value
 
 
 class View(BaseModel):

@@ -6,10 +6,11 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, Depends, FastAPI
+from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from earlylook_app.kit.errors import Refusal
 from earlylook_app.monitoring import totals
 from earlylook_app.monitoring.requests import Observed
 from earlylook_app.shipped import STATIC
@@ -36,13 +37,22 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
+async def _refuse_nul(request: Request) -> None:
+    """PostgreSQL would fail on it. `Entry` checks bodies."""
+    if any(
+        "\x00" in str(value)
+        for value in (*request.path_params.values(), *request.query_params.values())
+    ):
+        raise Refusal("The address must not hold control characters.")
+
+
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="earlylook",
         version=version("earlylook"),
         summary="A screening research tool. It gives no diagnosis.",
         lifespan=_lifespan,
-        dependencies=[Depends(enforce_rule), Depends(enforce_csrf)],
+        dependencies=[Depends(enforce_rule), Depends(enforce_csrf), Depends(_refuse_nul)],
         # The built-in documentation pages load their scripts from a third party.
         docs_url=None,
         redoc_url=None,
