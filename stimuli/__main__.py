@@ -1,6 +1,7 @@
 """Renders the named files, or all of them, into static/."""
 
 import argparse
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -50,6 +51,15 @@ def render(name: str) -> None:
             movie.render(FOLDER / f"{name}.es.mp4", seconds, wordless=True)
 
 
+def write_checksums() -> None:
+    """For `earlylook doctor`."""
+    static = ROOT / "static"
+    files = (path for top in (FOLDER, STIMULI, static / "sample") for path in top.rglob("*.*"))
+    names = sorted(path.relative_to(static).as_posix() for path in files)
+    lines = (f"{hashlib.sha256((static / n).read_bytes()).hexdigest()}  {n}\n" for n in names)
+    (static / "checksums.txt").write_text("".join(lines))
+
+
 def main() -> None:
     known = [*MOVIES, "sound-check", "sample", "sheet", *SETS, "study-sheets"]
     parser = argparse.ArgumentParser(prog="python -m stimuli", description=__doc__)
@@ -60,6 +70,7 @@ def main() -> None:
     for name in names:
         print(f"Rendering {name}", flush=True)
         render(name)
+    write_checksums()
 
 
 if __name__ == "__main__":

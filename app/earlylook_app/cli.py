@@ -9,6 +9,7 @@ from earlylook_app.analyze.command import analyze
 from earlylook_app.cohorts.commands import cohort
 from earlylook_app.commands.import_participants import import_participants
 from earlylook_app.commands.import_videos import import_videos
+from earlylook_app.commands.operations import backup, doctor, move, restore, rotate_key
 from earlylook_app.commands.reset_password import reset_password
 from earlylook_app.commands.serve import demo, serve
 from earlylook_app.commands.services import migrate, scheduler, web, welcome, worker
@@ -32,6 +33,8 @@ app.command("import")(import_participants)
 app.command()(import_videos)
 for part in (migrate, welcome, web, worker, scheduler):
     app.command(rich_help_panel="The parts of serve, for a network of machines")(part)
+for operation in (backup, restore, move, rotate_key, doctor):
+    app.command(rich_help_panel="Operations")(operation)
 
 
 def main() -> None:

@@ -7,4 +7,6 @@ _ROOT = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parent
 
 TEMPLATES = _ROOT / "templates"
 STATIC = _ROOT / "static"
+CHECKSUMS = STATIC / "checksums.txt"
+"""Of the movies and pictures, as `sha256sum` writes them."""
 MIGRATIONS = _ROOT / "migrations"

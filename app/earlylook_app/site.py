@@ -93,8 +93,8 @@ class Site:
         settings = self.settings
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         migrate(self.engine)
+        self.require_own_store()
         with self.sessions.begin() as db:
-            whereabouts.require_own(settings, db.connection(), self.store)
             make_founder_operator(db)
         sealed.finish_rotation(settings, self.key)
         sealed.fence(self.engine, self.key)
@@ -105,6 +105,10 @@ class Site:
             from earlylook_app.jobs.waking import wake_workers_after_commits
 
             wake_workers_after_commits(self.sessions, settings, self.id)
+
+    def require_own_store(self) -> None:
+        with self.engine.connect() as connection:
+            whereabouts.require_own(self.settings, connection, self.store)
 
     @property
     def engine(self) -> Engine:

@@ -30,6 +30,8 @@ from earlylook_app.site import Site
 TIME_TO_UNDO = timedelta(days=7)
 LEDGER = "erased"
 """A folder of the store with an entry for each erased screening, for a restore to replay."""
+UNDID = "Undid a request for deletion"
+"""In the audit log, where a restore looks for it."""
 
 
 def request(db: Session, caller: Caller, participant: Participant) -> None:
@@ -44,7 +46,7 @@ def undo(db: Session, caller: Caller, participant: Participant) -> None:
     theirs = update(Screening).where(Screening.participant_id == participant.id)
     if not changed(db, theirs.where(Screening.erase_at > now()).values(erase_at=None)):
         raise Conflict(translatable("There is no deletion that can still be undone."))
-    audit.record(db, caller, "Undid a request for deletion", participant.id)
+    audit.record(db, caller, UNDID, participant.id)
 
 
 def expire_old(db: Session) -> None:

@@ -1,7 +1,9 @@
 """Everything that the site key seals, and a fence that keeps a replaced key from adding to it."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from sqlalchemy import Connection, Engine, column, event, select, table, update
 from sqlalchemy.engine.default import DefaultExecutionContext
@@ -27,6 +29,10 @@ class KeyReplaced(Unavailable):
     cause = translatable("The site's key has been changed. The server must be started again.")
 
 
+def open_value(key: Key, sealed_as: str | None, row_id: UUID, value: bytes) -> Key | bytes:
+    return key.open(sealed_as.format(id=row_id), value) if sealed_as else key.unwrap(value)
+
+
 def require_current(connection: Connection, key: Key) -> None:
     """And keep it so until the transaction ends, since a rotation begins by changing this row."""
     same = _installation.c.key_fingerprint == key.fingerprint
@@ -50,12 +56,20 @@ def fence(engine: Engine, key: Key) -> None:
                 require_current(conn, key)
 
 
+def staged_or_current(path: Path, key: Key) -> Path:
+    """Between a rotation's commit and its end, the staged file is the one that `key` opens."""
+    with suppress(FileNotFoundError, DamagedFile):
+        key.open(path.name, staged(path).read_bytes())
+        return staged(path)
+    return path
+
+
 def finish_rotation(settings: Settings, key: Key) -> None:
     """Put in place the files that were staged for `key`, which the database says is the site's."""
     for path in (settings.data / name for name in FILES):
-        with suppress(FileNotFoundError, DamagedFile):
-            key.open(path.name, staged(path).read_bytes())
-            staged(path).replace(path)
+        if (current := staged_or_current(path, key)) != path:
+            with suppress(FileNotFoundError):  # Another process was quicker.
+                current.replace(path)
     next_key = staged(key_file(settings))
     with suppress(FileNotFoundError):
         if parse_key(next_key.read_bytes()).fingerprint == key.fingerprint:

@@ -38,6 +38,11 @@ def _reachable() -> Iterator[None]:
         raise (StorageFull if full else StoreUnavailable) from error
 
 
+def is_hidden(name: str) -> bool:
+    """File managers leave such files in folders that they show."""
+    return "/." in f"/{name}"
+
+
 class Store:
     def __init__(self, objects: LocalStore | S3Store) -> None:
         self._objects = objects
@@ -71,7 +76,8 @@ class Store:
         """By name, the size and a mark that changes whenever the file is written."""
         with _reachable():
             items = self._objects.list(prefix).collect()
-        return {item["path"]: (item["size"], str(item["e_tag"])) for item in items}
+        ours = (item for item in items if not is_hidden(item["path"]))
+        return {item["path"]: (item["size"], str(item["e_tag"])) for item in ours}
 
     def check(self) -> None:
         """Raises unless the store answers. Unlike a read, a listing notices a missing bucket."""

@@ -24,7 +24,7 @@ _Stills = TypeAdapter(
 )
 
 
-def _chunk_name(number: int, sha256: str) -> str:
+def chunk_name(number: int, sha256: str) -> str:
     # With the checksum in the name, two different uploads of one number cannot meet.
     return f"chunks/{number}-{sha256[:16]}"
 
@@ -40,7 +40,7 @@ class RecordingFiles:
         self._run = f"run-{recording.run}"
 
     def put_chunk(self, number: int, sha256: str, content: bytes) -> None:
-        self._vault.put(_chunk_name(number, sha256), content)
+        self._vault.put(chunk_name(number, sha256), content)
 
     def video(self, db: Session) -> BinaryIO:
         if holder := self._recording.video_in:
@@ -48,9 +48,7 @@ class RecordingFiles:
         if size := self._recording.silent_bytes:
             return io.BufferedReader(read_blocks(self._vault, "silent", size))
         own = select(Chunk).where(Chunk.recording_id == self._recording.id).order_by(Chunk.number)
-        pieces = [
-            (_chunk_name(chunk.number, chunk.sha256), chunk.size) for chunk in db.scalars(own)
-        ]
+        pieces = [(chunk_name(chunk.number, chunk.sha256), chunk.size) for chunk in db.scalars(own)]
         return io.BufferedReader(JoinedFile(self._vault, pieces))
 
     def silent_writer(self) -> BlockWriter:
