@@ -17,7 +17,7 @@ from earlylook.face.video import Video
 # The container for each codec that all current browsers play, and the sound that it may hold.
 _CONTAINERS = {"h264": "mp4", "vp8": "webm", "vp9": "webm"}
 _SOUND = {"mp4": {"aac", "mp3", "opus"}, "webm": {"opus", "vorbis"}}
-_IN_MP4 = {"h264", "hevc", "mpeg4"}
+_SILENT_CONTAINERS = {"h264": "mp4", "hevc": "mp4", "mpeg4": "mp4", "vp6f": "flv"}
 _PLAYABLE_PIXELS = {"yuv420p", "yuvj420p", "yuva420p"}
 _LONGEST_SIDE = 1280
 _MILLISECONDS = Fraction(1, 1000)
@@ -48,7 +48,7 @@ def without_sound(source: Source, out: BinaryIO) -> None:
     with Video(source) as video:
         start_s = video.start_s
     with open_video(source) as (container, picture):
-        kind = "mp4" if picture.codec_context.codec.canonical_name in _IN_MP4 else "matroska"
+        kind = _SILENT_CONTAINERS.get(picture.codec_context.codec.canonical_name, "matroska")
         with av.open(out, "w", format=kind) as target:
             _copy(container, picture, target, set(), start_s)
 

@@ -66,11 +66,16 @@ def test_answers_are_checked_and_reach_the_track(site, clinician):
     assert stored(site, recording)[0].signals().answers == {"rating": 9, "word": 0}
 
 
-@pytest.mark.parametrize("sound", [True, False])
-def test_sound_is_kept_only_with_consent(site, clinician, sound):
-    screening = made_up.start_made_up(site, clinician, made_up.TALK, care=True, sound=sound)
+@pytest.mark.parametrize(
+    ("protocol", "sound"),
+    [(made_up.TALK, True), (made_up.TALK, False), (made_up.QUESTIONS, False)],
+    ids=["allowed", "declined", "never asked"],
+)
+def test_sound_is_kept_only_with_consent(site, clinician, protocol, sound):
+    screening = made_up.start_made_up(site, clinician, protocol, care=True, sound=sound)
     original = (STATIC / "movies" / "sound-check.mp4").read_bytes()
-    recording = upload(clinician, screening, "top", original, answers={"headphones": 1})
+    answers = {"headphones": 1} if protocol is made_up.TALK else {}
+    recording = upload(clinician, screening, "top", original, answers=answers)
     run_jobs(site)
     _, video, take = stored(site, recording)
     assert has_sound(video) == sound
@@ -78,7 +83,7 @@ def test_sound_is_kept_only_with_consent(site, clinician, sound):
     kept, sent = (av.open(io.BytesIO(content)) for content in (video.getvalue(), original))
     assert [f.time for f in kept.decode(video=0)] == [f.time for f in sent.decode(video=0)]
     with site.sessions() as db:
-        assert takes.headphones(db, [take.screening_id]) == {take.screening_id: {"headphones": 1}}
+        assert takes.headphones(db, [take.screening_id]).get(take.screening_id, {}) == answers
 
 
 def test_an_adult_is_offered_what_suits_them_and_is_never_called_a_child(site, clinician):

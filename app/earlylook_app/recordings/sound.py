@@ -5,13 +5,14 @@ from uuid import UUID
 
 from sqlalchemy import update
 
+from earlylook_app.imports.tables import ImportedScreening
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.site import Site
 
 
 def remove_if_declined(site: Site, recording_id: UUID) -> None:
-    """Where the protocol has no microphone, nobody was asked, and an upload stays as it came."""
+    """A file imported for research stays as it came: its consent was taken elsewhere."""
     from earlylook.face.container import NoPicture, has_sound
     from earlylook.face.playback import without_sound
     from earlylook.imports.recognise import is_export
@@ -19,7 +20,7 @@ def remove_if_declined(site: Site, recording_id: UUID) -> None:
     with site.sessions() as db:
         if (take := db.get(Recording, recording_id)) is None:
             return
-        if take.screening.sound_consented or not take.screening.protocol.microphone:
+        if take.screening.sound_consented or db.get(ImportedScreening, take.screening_id):
             return
         holder = db.get_one(Recording, take.video_in or take.id)
         files = RecordingFiles(site, holder)
