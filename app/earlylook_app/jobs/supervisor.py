@@ -1,6 +1,6 @@
 """Keeps worker processes running: some always, for urgent jobs, and more while there is a backlog.
 
-The latter run at a lower priority of the operating system, so a live screening gets the cores.
+By the operating system's priorities, uploads and pages get the cores first, then urgent jobs.
 """
 
 import os
@@ -17,7 +17,7 @@ from earlylook_app.kit.settings import Settings
 from earlylook_app.site import Site
 
 # No lower: a starved worker might be holding SQLite's write lock.
-NICENESS = 10
+NICENESS = {Lane.urgent: 5, Lane.background: 10}
 Worker = subprocess.Popen[bytes]
 
 
@@ -32,9 +32,9 @@ def _start(settings: Settings, lane: Lane, *, stay: bool) -> Worker:
         # Out of reach of Ctrl+C. In a new session, Linux would ignore its niceness.
         process_group=0,
     )
-    if lane is Lane.background and hasattr(os, "setpriority"):
+    if hasattr(os, "setpriority"):
         own = os.getpriority(os.PRIO_PROCESS, 0)
-        os.setpriority(os.PRIO_PROCESS, worker.pid, own + NICENESS)
+        os.setpriority(os.PRIO_PROCESS, worker.pid, own + NICENESS[lane])
     return worker
 
 

@@ -7,11 +7,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
+from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from earlylook.errors import EarlylookError
 from earlylook_app.kit import outages
-from earlylook_app.kit.errors import NotSignedIn, Outage, Refusal
+from earlylook_app.kit.errors import Conflict, NotSignedIn, Outage, Refusal
 from earlylook_app.kit.language import translatable, translations
 from earlylook_app.web.access import DeviceLocked
 from earlylook_app.web.language import browser_language
@@ -66,6 +67,14 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(EarlylookError)
     def refused(request: Request, error: EarlylookError) -> Response:
         return refusal_response(request, error)
+
+    @app.exception_handler(IntegrityError)
+    def raced(request: Request, error: IntegrityError) -> Response:
+        if "unique constraint" not in str(error.orig).lower():
+            raise error
+        # Services check first, so two requests have passed that check at the same moment.
+        cause = "Someone made a conflicting change at the same moment. Reload and try again."
+        return refusal_response(request, Conflict(cause))
 
     @app.exception_handler(FormRefused)
     def form_refused(request: Request, error: FormRefused) -> Response:
