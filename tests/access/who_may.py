@@ -23,7 +23,7 @@ WHO_MAY = {
     r"\w+ (/api)?/(children|participants|screenings|worklist|demo)\b.*": CLINICAL,
     r"GET /api/mchat/questions": CLINICAL,
     r"\w+ (/api)?/judging\b.*": {"judge"},
-    r"\w+ /(admin/clinics|api/clinics|api/operators|metrics)\b.*": {"operator"},
+    r"\w+ /(admin/clinics|api/clinics|api/operators|api/metrics)\b.*": {"operator"},
     r"GET /api/(consent-text|media\b.*)": STAFF,
     r"GET /(references\b.*|api/references/{study}|api/versions/{version_id}/cards/.*)": STAFF,
     r"\w+ .*/versions/{version_id}/(approval|approve|withdraw)": ADMINISTRATORS,
