@@ -34,7 +34,7 @@ install: .venv/.installed
 	touch $@
 
 # Without apt, the tests say what to install.
-PROGRAMS := chromium firefox-esr postgresql redis-server
+PROGRAMS := chromium firefox-esr postgresql redis-server strace iproute2
 programs:
 	@if command -v apt-get >/dev/null && ! dpkg -s $(PROGRAMS) >/dev/null 2>&1; then \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \

@@ -17,7 +17,8 @@ def world_on(request, tmp_path_factory):
     def world(stack):
         settings = request.getfixturevalue("network").new_site() if stack == "network" else {}
         settings |= {"smtp_host": "127.0.0.1", "smtp_port": free_port(), "smtp_security": "none"}
-        settings |= {"smtp_from": "clinic@a.example", "requests_per_minute": 10**6}
+        settings |= {"smtp_from": "clinic@a.example", "public_url": "https://a.example"}
+        settings |= {"requests_per_minute": 10**6}
         folder, steps = tmp_path_factory.mktemp("world") / "site", {"bubbles": 1, "puppy": 1}
         return furnish(sites.make_site(folder, steps, demo=True, **settings))
 

@@ -112,7 +112,7 @@ def request(w, route, **own):
     checksum = {"X-Checksum-SHA256": hashlib.sha256(PART).hexdigest()}
     special = {
         "/chunks/": {"content": PART, "headers": checksum},
-        "/imports?": {"content": b"id,birth_date\n008,2025-01-31\n"},
+        "/imports?": {"content": b"id,age_months\n007,25\n"},
         "/batches(/dry-run)?$|/videos/dry-run": {"json": offer("007/puppy.mp4")},
         "/versions$": {"files": {"file": w.model_file}},
         "/media(/photographs)?$": {"files": {"file": film()}},

@@ -9,7 +9,7 @@ import pytest
 from tests.access.requests import RULES, request, stacks
 from tests.access.who_may import ANYONE, may
 from tests.access.world import ROLES, kept_running, last, rows, undone
-from tests.site import PASSWORD, bearer, client_for, ok, submit, use_csrf_header
+from tests.site import PASSWORD, bearer, client_for, ok, start_screening, submit, use_csrf_header
 
 CALLERS = sorted(ANYONE | {f"other {role}" for role in ROLES})
 LET_IN_BUT_REFUSED = {
@@ -132,3 +132,19 @@ def test_whoever_may_gets_through_and_outsiders_touch_nothing_of_ours(world, cal
             wrong[route] = secrets_in(response, caller)
 
     assert not wrong, pformat(wrong, width=200)
+
+
+def test_something_of_ones_own_earlier_in_the_path_opens_nothing_of_ours(world):
+    routes = [r for r in RULES if re.search(r"{(screening|cohort)_id}.*{\w+_id}|/media/{name}", r)]
+    with undone(world.site):
+        client = client_for(world.site, world.others["administrator"])
+        cohort = ok(client.post("/api/cohorts", json={"name": "Ours"}))["id"]
+        screening = last(start_screening(client, research=True))
+        before = rows(world.site)
+        for route in routes:
+            own = {"cohort_id": cohort} if "{cohort_id}" in route else {"screening_id": screening}
+            response = client.request(**request(world, route, **own))
+            # Whoever begins a recording chooses its id, and is told if that is taken.
+            assert response.status_code in (404, 409 if route.startswith("PUT") else 404), route
+        assert len(routes) > 10
+        assert rows(world.site) == before

@@ -126,6 +126,11 @@ def variants(world, route):
             # Only JSON can spell half a character.
             if kind == "json" or "\ud800" not in changed.values():
                 yield good | {kind: changed}
+    if "/import" in route and "content" in good:
+        for awkward in map(str, AWKWARD):
+            cell = awkward.encode(errors="surrogatepass")
+            for sheet in (b"%s\n9,24,a", b"group\n%s,24,a", b"group\n9,%s,a", b"group\n9,24,%s"):
+                yield good | {"content": b"id,age_months," + sheet % cell}
     for name in (
         "step",
         "name",

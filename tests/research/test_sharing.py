@@ -132,6 +132,12 @@ def test_an_analysis_under_one_persons_grant_is_theirs_until_it_is_revoked(net):
         net.admin
     )
 
+    # The grant lapses while its holder has another role.
+    for role, seen in (("clinician", 409), ("researcher", 404)):
+        changed = {"role": role, "active": True}
+        ok(net.birch_admin.put(f"/api/users/{net.ines_user.id}", json=changed))
+        assert net.birch_admin.get(analysis).status_code == seen
+
     ok(net.admin.delete(grant))
     share(net)
     assert net.ines.get(analysis).status_code == 409
