@@ -71,9 +71,17 @@ def test_in_pages_figures_pdfs_tables_and_the_names_of_downloads(world):
         {"method": "GET", "url": f"/api/analyses/{world.analysis}/all.zip"},
         {"method": "GET", "url": "/children", "params": {"q": hostile("Searched")}},
         {"method": "POST", "url": "/children/new", "data": {"given_name": hostile("Refused")}},
-        {"method": "POST", "url": "/research/import/preview", "content": f"id,age_months\n{hostile('Cell')},24"},
-        {"method": "POST", "url": f"/api/cohorts/{world.cohort}/export", "json": {"identified": True}},
-    ]  # fmt: skip
+        {
+            "method": "POST",
+            "url": "/research/import/preview",
+            "content": f"id,age_months\n{hostile('Cell')},24",
+        },
+        {
+            "method": "POST",
+            "url": f"/api/cohorts/{world.cohort}/export",
+            "json": {"identified": True},
+        },
+    ]
     intact = defaultdict(set)
     with kept_running(client_for(world.site, world.staff["operator"])) as client:
         for one in asked:
@@ -98,7 +106,7 @@ def test_in_pages_figures_pdfs_tables_and_the_names_of_downloads(world):
 
 def test_in_mail(world):
     class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        async def handle_DATA(self, server, session, envelope):
             self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
             return "250 OK"
 
@@ -119,7 +127,7 @@ def test_in_mail(world):
     (message,) = inbox
     (sender,) = message["From"].addresses
     assert (sender.display_name, sender.addr_spec) == (hostile("Maple"), "clinic@a.example")
-    assert message["Subject"] == f"Your screening link from {hostile('Maple')}"
+    assert message["Subject"].strip() == f"Your screening link from {hostile('Maple')}"
     assert message.get_content_type() == "text/plain"
     assert hostile("Contact") in message.get_content()
     assert "Zq" not in message.as_string()

@@ -8,7 +8,15 @@ from pathlib import Path
 from tests.needs import unavailable
 
 # With processes of its own too, so that nothing outlives the test.
-NAMESPACE = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc".split()
+NAMESPACE = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "--pid",
+    "--fork",
+    "--kill-child",
+    "--mount-proc",
+]
 ADDRESS = r'sin6?_port=htons\((\d+)\).*?"([^"]+)"'
 
 
