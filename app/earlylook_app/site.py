@@ -53,7 +53,7 @@ class Site:
     demo: bool
 
     @classmethod
-    def as_it_is(cls, settings: Settings) -> Self:
+    def as_it_is(cls, settings: Settings, store: Store | None = None) -> Self:
         """An existing site, which this leaves untouched. Its schema may be an older one."""
         whereabouts.require_one_database(settings)
         if not (settings.database_url or whereabouts.holds_sqlite(settings)):
@@ -67,7 +67,7 @@ class Site:
         site_id, fingerprint, demo = found
         key = load_site_key(settings, fingerprint)
         sessions = sessionmaker(engine, expire_on_commit=False)
-        return cls(settings, sessions, open_store(settings), key, site_id, demo)
+        return cls(settings, sessions, store or open_store(settings), key, site_id, demo)
 
     @classmethod
     def open(cls, settings: Settings, *, create: bool = True, create_as_demo: bool = False) -> Self:

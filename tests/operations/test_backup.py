@@ -205,13 +205,17 @@ def test_restore_asks_for_the_key_and_takes_the_place_of_an_unused_site(site, fi
     assert rows_of(Site.open(unused)) == rows_of(site)
 
 
+@laptop_only
 def test_with_only_backups_left_an_old_one_learns_of_erasures(site, first, place, restored):
     back_up(site, place)
     erase(site, id_of(first.filmed))
-    back_up(site, place.with_name("tuesday"))
+    back_up(site, newest := place.with_name("tuesday"))
     shutil.rmtree(first.folder)
 
-    assert_erased(restored(), first)
+    assert_erased(again := restored(), first)
+    with pytest.raises(EarlylookError, match="holds work that this site lacks"):
+        back_up(again, newest)
+    assert not back_up(again, place).lost
 
 
 def test_a_rolled_back_site_keeps_its_erasures(site, first, place, new_place):
@@ -257,7 +261,7 @@ def test_an_old_backup_alone_is_not_taken_for_the_last_word(
         restored()
     with pytest.raises(EarlylookError, match="neither a backup nor a data folder"):
         restored(newer_places=[tmp_path / "mistyped"])
-    assert_erased(restored(newer_places=[far_away]), first)
+    assert_erased(restored(newer_places=[far_away], nothing_newer=True), first)
 
 
 def test_an_interrupted_restore_is_no_site_and_can_be_repeated(

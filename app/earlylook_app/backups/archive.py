@@ -52,6 +52,8 @@ class Header(_Format):
     revision: str
     key_fingerprint: str
     departures: Departures
+    last_event: tuple[int, datetime] | None = None
+    """Of the audit log. A site that lacks it has been taken back to an earlier time."""
 
 
 class Listing(_Binary):

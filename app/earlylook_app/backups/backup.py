@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from earlylook_app import inventory
+from earlylook_app.audit.tables import AuditEvent
 from earlylook_app.backups import archive, departures, rows
 from earlylook_app.backups.archive import BadBackup, Header, Listing, OwnFile
 from earlylook_app.backups.copies import Copies
@@ -83,6 +84,9 @@ def _own_files(site: Site) -> Iterator[OwnFile]:
 def _header(site: Site, snapshot: Connection, earlier: Departures) -> Header:
     if identity(snapshot) != (site.id, site.key.fingerprint, site.demo):
         raise KeyReplaced
+    last = snapshot.execute(
+        select(AuditEvent.id, AuditEvent.at).order_by(AuditEvent.id.desc()).limit(1)
+    ).first()
     return Header(
         site_id=site.id,
         made_at=now(),
@@ -90,6 +94,7 @@ def _header(site: Site, snapshot: Connection, earlier: Departures) -> Header:
         revision=str(revision_of(snapshot)),
         key_fingerprint=site.key.fingerprint,
         departures=earlier | departures.in_rows(snapshot) | departures.in_ledger(site.store),
+        last_event=(last.id, last.at) if last else None,
     )
 
 
@@ -138,6 +143,14 @@ def _known_here(site: Site, place: Path) -> Departures:
     previous = archive.header_of(place)
     if previous.site_id != site.id:
         raise BadBackup(f"{place} holds the backup of another site. Choose another folder.")
+    if previous.last_event:
+        number, at = previous.last_event
+        with site.engine.connect() as connection:
+            if connection.scalar(select(AuditEvent.at).filter_by(id=number)) != at:
+                raise BadBackup(
+                    f"{place} holds work that this site lacks, as after a restore of an older "
+                    "backup. It is kept: choose another folder."
+                )
     return previous.departures
 
 

@@ -35,7 +35,7 @@ class MayBeOutdated(EarlylookError):
     def __init__(self, known_until: datetime) -> None:
         super().__init__(
             f"Nothing newer than {known_until:%Y-%m-%d} was found, and a child may have been "
-            "erased since then. Name the site's newest backup, or its data folder, with --newer. "
+            "erased since then. Name a newer backup of the site, or its data folder, with --newer. "
             "If there is none, say --nothing-newer."
         )
 
@@ -136,7 +136,7 @@ def restore(
     witnesses = newer.witnesses(header, place, settings.data, newer_places)
     known_until = max([header.made_at, *(one.until for one in witnesses if one.until)])
     # An erasure follows its request by this long, so what is younger has seen the request.
-    if known_until < now() - erasure.TIME_TO_UNDO and not (newer_places or nothing_newer):
+    if known_until < now() - erasure.TIME_TO_UNDO and not nothing_newer:
         raise MayBeOutdated(known_until)
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with to_itself(settings.data):

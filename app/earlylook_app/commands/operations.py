@@ -73,7 +73,7 @@ def restore(
         typer.Option(help="A later backup or data folder, whose deletions are to hold too."),
     ] = None,
     nothing_newer: Annotated[
-        bool, typer.Option("--nothing-newer", help="This old backup is the last that there is.")
+        bool, typer.Option("--nothing-newer", help="No newer backup or data folder exists.")
     ] = False,
     despite_damage: DespiteDamage = False,
     lost_files: Annotated[

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,11 +52,13 @@ def settings_for(data: Path) -> Iterator["Settings"]:
     settings = read_settings(data)
     try:
         yield settings
-    except DatabaseError as error:
-        cause = str(error.orig).splitlines()[0]
+    except (DatabaseError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise EarlylookError(f"Cannot open the database: {cause}") from None
     except OSError as error:
-        path = Path(error.filename or data)
+        if error.filename is None:
+            raise EarlylookError(f"Cannot go on: {error.strerror or error}.") from None
+        path = Path(error.filename)
         what = f"{data} as a data folder" if path.resolve() == settings.data else path
         raise EarlylookError(f"Cannot use {what}: {error.strerror}.") from None
 

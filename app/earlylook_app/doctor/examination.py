@@ -1,6 +1,7 @@
 """The doctor's round: the install, then the site's schema, keys and files."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 
 from alembic.autogenerate import compare_metadata
@@ -21,6 +22,7 @@ from earlylook_app.kit.database import Base
 from earlylook_app.kit.errors import Unavailable
 from earlylook_app.kit.keys import DamagedFile, key_file
 from earlylook_app.kit.settings import Settings
+from earlylook_app.kit.store import empty_store
 from earlylook_app.screenings.protocols import site_protocol
 from earlylook_app.site import NoSite, Site
 
@@ -88,7 +90,9 @@ def _folder(site: Site) -> Iterator[Finding]:
 
 
 def _site(settings: Settings) -> Iterator[Finding]:
-    site = Site.as_it_is(settings)
+    # Opening a store's folder would make it.
+    no_store = not (settings.s3_bucket or (settings.data / "store").exists())
+    site = Site.as_it_is(settings, empty_store() if no_store else None)
     yield from _folder(site)
     with rows.snapshot(site) as snapshot:
         yield from _database(snapshot)
@@ -110,8 +114,10 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield Finding("Store", text, f"Start it, or correct the EARLYLOOK_S3_ settings. {again}")
     except EarlylookError as error:
         yield Finding("Site", str(error), again)
-    except DatabaseError as error:
+    except (DatabaseError, sqlite3.Error) as error:
         remedy = (
             "Start it, or correct EARLYLOOK_DATABASE_URL." if settings.database_url else RESTORE
         )
-        yield Finding("Database", str(error.orig).splitlines()[0], f"{remedy} {again}")
+        yield Finding(
+            "Database", str(getattr(error, "orig", error)).splitlines()[0], f"{remedy} {again}"
+        )

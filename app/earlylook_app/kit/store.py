@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore, S3Store
+from obstore.store import LocalStore, MemoryStore, S3Store
 
 from earlylook_app.kit.errors import StorageFull, Unavailable
 from earlylook_app.kit.files import sync
@@ -44,7 +44,7 @@ def is_hidden(name: str) -> bool:
 
 
 class Store:
-    def __init__(self, objects: LocalStore | S3Store) -> None:
+    def __init__(self, objects: LocalStore | S3Store | MemoryStore) -> None:
         self._objects = objects
 
     def put(
@@ -107,6 +107,10 @@ class FolderStore(Store):
         if durable:
             for path in (Path(name), *Path(name).parents):
                 sync(self._folder / path)
+
+
+def empty_store() -> Store:
+    return Store(MemoryStore())
 
 
 def open_store(settings: Settings) -> Store:
