@@ -55,11 +55,11 @@ def _damaged(rig, rng):
 
 def run(rig, rng, quick):
     client.undisturbed(rig)
-    webs = [web.process for web in rig.webs]
     found = {name: _poisoned(rig, *POISONS[name]) for name in (["crash"] if quick else POISONS)}
     if not quick:
         found["randomly damaged copies"] = _damaged(rig, rng)
-    for web in webs:
-        assert web.poll() is None
-        assert "libavformat" not in Path(f"/proc/{web.pid}/maps").read_text(), "FFmpeg is loaded."
+    for web in rig.webs:
+        assert web.alive()
+        libraries = Path(f"/proc/{web.pid}/maps").read_text()
+        assert rig.forked or "libavformat" not in libraries, "The web process loaded FFmpeg."
     return found

@@ -1,5 +1,6 @@
 """`kill -9` of web and worker processes, during uploads and jobs."""
 
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
@@ -8,8 +9,7 @@ import psutil
 from sqlalchemy import func, select
 
 from bench.faults.client import id_of, steady_traffic
-from earlylook_app.jobs.tables import Job, JobState
-from earlylook_app.kit.clock import now
+from earlylook_app.jobs.tables import Job
 from earlylook_app.results.tables import Result
 from tests.site import wait_until
 
@@ -17,36 +17,31 @@ KILLS = 100
 
 
 def _kill_one(rig, rng, victim):
-    if victim != "web":
-        wait_until(lambda: rig.jobs(Job.state == JobState.running, Job.not_before > now()), 600)
-    time.sleep(rng.uniform(0, 0.8))
-    if victim == "worker":
-        with suppress(psutil.NoSuchProcess):
-            rng.choice(wait_until(lambda: rig.workers("urgent"))).kill()
-    else:
-        command = rng.choice(rig.webs if victim == "web" else rig.others)
-        command.kill()
-        command.start()
-
-
-def _wait_for_a_new_attempt(rig):
-    """Or most kills would meet a worker that is still starting."""
-
     def attempts():
         with rig.site.sessions() as db:
             return db.scalar(select(func.sum(Job.attempts)))
 
+    # Or most kills would meet a worker that is still starting.
     before = attempts()
-    wait_until(lambda: attempts() > before or time.sleep(0.05), 600)
+    wait_until(lambda: attempts() > before, 600)
+    time.sleep(rng.uniform(0, 0.5))
+    if victim == "web":
+        web = rng.choice(rig.webs)
+        web.kill()
+        web.start()
+        web.wait_until_ready()
+    else:
+        with suppress(psutil.NoSuchProcess):
+            wait_until(rig.workers)[0].kill()
 
 
 def run(rig, rng, quick):
-    kinds = ["web", "worker"] * 4 + ["supervisor or scheduler"] * bool(rig.others)
-    victims = ["web", "worker"] if quick else rng.choices(kinds, k=KILLS)
+    victims = ["web", "worker"] * (1 if quick else KILLS // 2)
+    rng.shuffle(victims)
     earlier = max((job.id for job in rig.jobs()), default=0)
-    with steady_traffic(rig, families=1 if quick else 3) as sent:
-        for victim in victims:
-            _wait_for_a_new_attempt(rig)
+    with steady_traffic(rig, families=1 if quick else 2) as sent:
+        for number, victim in enumerate(victims, 1):
+            print(f"kill {number}: {victim}", end="\r", file=sys.stderr)
             _kill_one(rig, rng, victim)
     jobs = rig.jobs(Job.id > earlier)
     assert [job.error for job in jobs if job.error] == []

@@ -78,7 +78,7 @@ def run(rig, rng, quick):
                 waits.append(time.monotonic() - back)
             found[f"{name} for {lengths} s"] = f"jobs went on within {max(waits):.1f} s"
     assert [job.error for job in rig.jobs(Job.id > earlier) if job.error] == []
-    assert all(command.process.poll() is None for command in rig.commands)
+    assert all(command.alive() for command in rig.commands)
     return found | {
         "screenings, each whole and equal": len(sent),
         "requests that had to be repeated": dict(rig.insistent.obstacles),

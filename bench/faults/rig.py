@@ -1,8 +1,6 @@
 """A whole site in real processes, on either stack, for a fault to be done to."""
 
 import itertools
-import os
-import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,51 +11,45 @@ import psutil
 from sqlalchemy import select
 
 from bench.faults.client import Insistent
+from bench.faults.processes import Forked, ForkedWorker, Started
 from bench.faults.services import network_in, small_disk
+from earlylook_app.jobs.queue import Lane
 from earlylook_app.jobs.tables import Job
-from tests.site import LiveServer, add_clinic, add_user, bearer, environment, make_site
+from tests.site import add_clinic, add_user, bearer, environment, make_site
+from tests.waiting import free_port
 
 STEPS = {"bubbles": 3, "puppy": 3}
 
 
-class Command:
-    """`earlylook worker` or `earlylook scheduler`."""
-
-    def __init__(self, folder, command, **settings):
-        self.log = folder.with_name(f"{folder.name}.log")
-        self._command = [sys.executable, "-m", "earlylook_app", command, "--data", str(folder)]
-        self._environment = environment(settings)
-
-    def start(self):
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
-                self._command, env=self._environment, stdout=log, stderr=log
-            )
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-
 class Rig:
-    """The laptop stack is one `serve`. The network stack has two webs, a worker and a scheduler."""
+    """The laptop stack is one `serve`. The network stack has two webs, a worker and a scheduler.
 
-    def __init__(self, folder, network, **settings):
-        self.network, self.scratch = network, folder.parent
+    A forked rig has the webs, the scheduler and a worker for each lane, and no supervisor.
+    """
+
+    def __init__(self, folder, network, forked, **settings):
+        self.network, self.forked, self.scratch = network, forked, folder.parent
+        self.log = self.scratch / "site.log"
         settings |= network.new_site() if network else {}
         self.site = make_site(folder, STEPS, **settings)
         self.clinic = add_clinic(self.site)
         self.user = add_user(self.site, self.clinic, "administrator")
         self.headers = bearer(self.site, self.user)
-        if network:
-            self.webs = [LiveServer(folder, "web", **settings) for _ in range(2)]
-            self.others = [Command(folder, name, **settings) for name in ("worker", "scheduler")]
-        else:
-            self.webs, self.others = [LiveServer(folder, **settings)], []
-        self.commands = [*self.others, *self.webs]
-        for command in self.commands:
-            paths = [str(Path(__file__).with_name("planted")), os.environ.get("PYTHONPATH")]
-            command._environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        where = (environment(settings | {"data": folder}), self.log)
+
+        def command(name, port=None):
+            words = [name, "--data", str(folder), *["--port", str(port)] * bool(port)]
+            url = port and f"http://127.0.0.1:{port}"
+            return (Forked if forked else Started)("earlylook_app", words, *where, url)
+
+        web = "web" if network or forked else "serve"
+        self.webs = [command(web, free_port()) for _ in range(2 if network else 1)]
+        self.commands = [*self.webs, *[command("scheduler")] * (web == "web")]
+        if forked:
+            lanes = ([lane.value, "--stay"] for lane in Lane)
+            self.commands += [ForkedWorker("earlylook_worker", words, *where) for words in lanes]
+        elif network:
+            self.commands.append(command("worker"))
         self.api = self.client(headers=self.headers)
         self.insistent = self.client(Insistent, headers=self.headers)
 
@@ -71,14 +63,16 @@ class Rig:
         hooks = {"request": [share_out]}
         return kind(base_url=self.webs[0].url, timeout=90, event_hooks=hooks, **options)
 
-    def workers(self, lane=None):
-        """Only descendants of this rig's own commands."""
+    def workers(self):
+        """Those that are alive now, the urgent one first."""
         found = []
         for command in self.commands:
-            for child in psutil.Process(command.process.pid).children():
-                with suppress(psutil.Error):
-                    if (lane or "earlylook_worker") in child.cmdline():
-                        found.append(child)
+            with suppress(psutil.Error):
+                process = psutil.Process(command.pid)
+                if isinstance(command, ForkedWorker):
+                    found.append(process)
+                children = sorted(process.children(), key=lambda c: "urgent" not in c.cmdline())
+                found += [child for child in children if "earlylook_worker" in child.cmdline()]
         return found
 
     def jobs(self, *which):
@@ -87,7 +81,7 @@ class Rig:
 
 
 @contextmanager
-def running_rig(stack, *, small_disks=False, real_store=False, **settings):
+def running_rig(stack, *, forked=False, small_disks=False, real_store=False, **settings):
     settings = {"workers": 1, "lease_seconds": 3} | settings
     with ExitStack() as running:
         scratch = Path(running.enter_context(tempfile.TemporaryDirectory(prefix="faults-")))
@@ -97,17 +91,22 @@ def running_rig(stack, *, small_disks=False, real_store=False, **settings):
             running.enter_context(small_disk(disk))
         if stack == "network":
             network = running.enter_context(network_in(scratch, disk, real_store))
-            rig = Rig(scratch / "site", network, **settings)
+            rig = Rig(scratch / "site", network, forked, **settings)
         else:
             (scratch / "site").symlink_to(disk)
-            rig = Rig(scratch / "site", None, **settings)
+            rig = Rig(scratch / "site", None, forked, **settings)
         rig.disk = disk
         running.callback(rig.site.sessions.kw["bind"].dispose)
         for command in rig.commands:
             command.start()
             running.callback(command.kill)
         try:
+            for web in rig.webs:
+                web.wait_until_ready()
             yield rig
         except BaseException:
-            print(rig.webs[0].log.read_text(errors="replace")[-6000:], file=sys.stderr)
+            lines = rig.log.read_text(errors="replace").splitlines()
+            print(
+                *[line for line in lines if '"info"' not in line][-30:], sep="\n", file=sys.stderr
+            )
             raise

@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -91,7 +91,11 @@ class Seaweed(S3):
     def start(self):
         Service.start(self)
         httpx.put(f"{self.url}/{self.bucket}", timeout=60)
-        wait_until(lambda: httpx.put(f"{self.url}/{self.bucket}/ready", content=b"1").is_success)
+        wait_until(self._writable)
+
+    def _writable(self):
+        with suppress(httpx.TransportError):
+            return httpx.put(f"{self.url}/{self.bucket}/ready", content=b"1").is_success
 
     @contextmanager
     def down(self):

@@ -11,7 +11,7 @@ MARK_BYTES = 16
 CRASH, HANG, OUT_OF_MEMORY = (f"planted {what}".encode().ljust(MARK_BYTES) for what in "CHM")
 
 
-def _plant():
+def plant():
     import av
 
     real_open = av.open
@@ -33,4 +33,4 @@ def _plant():
 
 
 if __name__ == "sitecustomize" and "earlylook_worker" in sys.orig_argv:
-    _plant()
+    plant()
