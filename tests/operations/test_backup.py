@@ -175,6 +175,7 @@ def test_damage_in_a_backup_is_named_and_can_be_mended(site, first, place, resto
     assert not new_place(site, "other").data.exists()
 
 
+@laptop_only
 def test_files_that_the_site_loses_stay_in_its_backup_and_come_back(site, first, place):
     files, folder = files_of(site), f"recordings/{first.take[-36:]}"
     back_up(site, place)

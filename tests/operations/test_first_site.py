@@ -63,7 +63,7 @@ def assert_rows_kept(site, untouched_folder):
                     assert as_sqlite_keeps_it(kept[column]) == expected, (name, column)
 
 
-def assert_opens_whole(site, first):
+def assert_keys_open(site, first):
     with site.sessions() as db:
         for take, sums in first.sums.items():
             frame = RecordingFiles(site, db.get_one(Recording, UUID(take))).signals().to_frame()
@@ -73,6 +73,10 @@ def assert_opens_whole(site, first):
     assert hashlib.sha256(video).hexdigest() == first.video
     assert codes.generator(site.key, coded).at(0) == pyotp.TOTP(first.code_secret).at(0)
     assert Authority.of(site).fingerprint == first.authority
+
+
+def assert_opens_whole(site, first):
+    assert_keys_open(site, first)
     api = administrator_of(site)
     for path, checksum in first.sha256.items():
         assert hashlib.sha256(api.get(path).content).hexdigest() == checksum, path

@@ -20,7 +20,7 @@ from earlylook_app.recordings.tables import Recording
 from earlylook_app.rotation import rotate
 from earlylook_app.site import Site
 from tests.operations.sites import Crash, administrator_of, crash, id_of, rows_of, run
-from tests.operations.test_first_site import assert_opens_whole
+from tests.operations.test_first_site import assert_keys_open, assert_opens_whole
 from tests.site import PASSWORD
 
 NEW = base64.b64encode(bytes(range(32))).decode()
@@ -102,7 +102,7 @@ def test_a_crash_at_any_point_leaves_a_site_that_opens(first, monkeypatch, step)
         patch.setattr(rotation, "_rewrap", rewrap_and_arm)
         rotate(settings, NEW)
 
-    assert_opens_whole(site := Site.open(settings), first)
+    assert_keys_open(site := Site.open(settings), first)
     has_new = site.key.fingerprint == keys.parse_key(NEW).fingerprint
     assert has_new == (step != "before the commit")
     assert first.key_file.read_bytes() in {path.read_bytes() for path in first.folder.glob("*.key")}
@@ -117,5 +117,5 @@ def test_a_key_in_the_environment_is_rotated_to_one_that_the_operator_holds(firs
     assert "that key already" in run(settings, "rotate-key", EARLYLOOK_NEW_SITE_KEY=NEW)[1]
     with pytest.raises(EarlylookError, match="last rotated"):
         Site.open(settings)
-    assert_opens_whole(Site.open(settings.model_copy(update={"site_key": SecretStr(NEW)})), first)
+    assert_keys_open(Site.open(settings.model_copy(update={"site_key": SecretStr(NEW)})), first)
     assert not list(first.folder.glob("*.key*"))

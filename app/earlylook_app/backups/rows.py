@@ -5,7 +5,7 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -74,9 +74,9 @@ def _as_text(value: UUID | date | bytes) -> str:
     return value.isoformat() if isinstance(value, date) else base64.b64encode(value).decode()
 
 
-def read(connection: Connection) -> Iterator[Rows]:
+def read(connection: Connection, tables: Iterable[Table] = ()) -> Iterator[Rows]:
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
-    for table in tables_in(connection):
+    for table in tables or tables_in(connection):
         names = sorted(table.c.keys())
         columns = [table.c[name] for name in names]
         query = sql.select(
@@ -126,7 +126,7 @@ class Loader:
 
     def finish(self) -> None:
         """Reads every row back, and has new rows numbered after the old."""
-        for rows in read(self._connection):
+        for rows in read(self._connection, self._tables.values()):
             self._checksums[rows.table] -= _checksum(rows)
         if differ := [name for name, rest in self._checksums.items() if rest]:
             raise EarlylookError(f"These tables did not arrive unchanged: {', '.join(differ)}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from alembic import command
 from alembic.config import Config
@@ -35,13 +36,19 @@ def lock_out_other_starts(connection: Connection) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(START_LOCK)))
 
 
+@cache
+def _revisions() -> list[str]:
+    """Newest first."""
+    scripts = ScriptDirectory.from_config(migration_config())
+    return [script.revision for script in scripts.walk_revisions()]
+
+
 def head() -> str:
-    return str(ScriptDirectory.from_config(migration_config()).get_current_head())
+    return _revisions()[0]
 
 
 def require_known(revision: str) -> None:
-    scripts = ScriptDirectory.from_config(migration_config())
-    if revision not in {script.revision for script in scripts.walk_revisions()}:
+    if revision not in _revisions():
         raise DataIsNewer
 
 
