@@ -96,8 +96,8 @@ def test_an_unknown_step_lists_the_choices(tmp_path):
 
 def test_a_hung_decoder_is_given_up_with_one_line(tmp_path):
     script = (
-        "import time; from earlylook_app.analyze import plan, pool; from pathlib import Path\n"
-        "pool.SILENT_SECONDS, pool.run = 0.1, lambda task, progress: time.sleep(60)\n"
+        "import time; from earlylook_app.analyze import plan, pool, run; from pathlib import Path\n"
+        "pool.SILENT_SECONDS, run.run = 0.1, lambda task, progress: time.sleep(60)\n"
         "list(pool.run_all([plan.Task(Path('a.mp4'), Path(), '', None, None)], 1, print))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

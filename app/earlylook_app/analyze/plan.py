@@ -32,6 +32,13 @@ class Task:
     """Either says where the steps lie in a lone file that holds several."""
 
 
+@dataclass(frozen=True)
+class Outcome:
+    report: Path | None = None
+    errors: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
 def plan(
     sources: Sequence[Path],
     out: Path,

@@ -1,5 +1,6 @@
 """Runs tasks side by side, so that one which crashes its process takes no other with it."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -9,11 +10,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
-from earlylook_app.analyze.plan import Task
-from earlylook_app.analyze.run import Outcome, run
+from earlylook_app.analyze.plan import Outcome, Task
 
 SILENT_SECONDS = 180
 """A task that reports no progress for this long has hung."""
@@ -32,7 +32,8 @@ def run_all(
         return
     context = multiprocessing.get_context("spawn")
     shares = context.RawArray("d", len(tasks))
-    waiting = deque(enumerate(tasks))
+    # The largest go first, so that no job is left with a long one while the others stand idle.
+    waiting = deque(sorted(enumerate(tasks), key=lambda one: -_bytes(one[1]) if jobs > 1 else 0))
     running: dict[Future[Outcome], tuple[int, ProcessPoolExecutor]] = {}
     # A pool of one for each job, because a crash fails everything in its pool.
     idle: list[ProcessPoolExecutor] = []
@@ -57,11 +58,21 @@ def run_all(
             pool.shutdown(wait=False)
 
 
+def _bytes(task: Task) -> int:
+    """What cannot be read is reported when its turn comes."""
+    with suppress(OSError):
+        files = task.source.iterdir() if task.source.is_dir() else [task.source]
+        return sum(file.stat().st_size for file in files)
+    return 0
+
+
 def _start_child(shares: MutableSequence[float]) -> None:
     global _shares
     _shares = shares
     # Ctrl-C ends a child at once and without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Everything is written by then, and the parent would wait for the libraries to be unloaded.
+    atexit.register(os._exit, 0)
 
 
 def _run_in_child(index: int, task: Task) -> Outcome:
@@ -75,6 +86,9 @@ def _why_hung() -> str:
 
 def _watched(task: Task, progress: Callable[[float], None], hung: Callable[[], None]) -> Outcome:
     """A decoder cannot be interrupted, so a hang calls `hung` and ends this process."""
+    # No child starts before the parent has its imports, so the parent of a pool goes without this.
+    from earlylook_app.analyze.run import run
+
     done, moved = threading.Event(), threading.Event()
 
     def watch() -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,18 +21,11 @@ from earlylook.protocol import Protocol, Step
 from earlylook.studies import get_study
 from earlylook.studies.base import Study
 from earlylook_app.analyze.cutting import trials_in
-from earlylook_app.analyze.plan import Pick, Task, source_id, videos_by_step
+from earlylook_app.analyze.plan import Outcome, Pick, Task, source_id, videos_by_step
 from earlylook_app.analyze.report import render_report
 
 CLIP = "clip"
 """The key of a lone video that is none of the protocol's steps."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    report: Path | None = None
-    errors: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
 
 
 def run(task: Task, progress: Callable[[float], None]) -> Outcome:
