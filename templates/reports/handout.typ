@@ -19,6 +19,11 @@
   #data.meaning
 ]
 
+#if data.measured != none [
+  == #data.measured_title
+  #data.measured
+]
+
 == #data.next_title
 #list(..data.steps)
 

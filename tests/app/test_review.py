@@ -224,3 +224,16 @@ def test_a_study_without_a_score_reports_on_a_nameless_adult(site, clinician, mo
     StrictBundle.model_validate_json(made["/fhir.json"])
     assert "M-CHAT" not in clinician.get(screening).text
     assert "Date of birth unknown" in clinician.get(f"/children/{child['id']}").text
+
+
+def test_the_family_is_told_what_another_study_measures(site, clinician):
+    screening = new_screening(clinician, add_child(clinician, months=400))
+    change_row(site, Screening, screening, study="conversation")
+
+    english, spanish = (
+        " ".join(pdf_pages(clinician.get(f"/api{screening}/report{form}").content)[0].split())
+        for form in FORMS[2:4]
+    )
+
+    assert "but never what is said" in english
+    assert "pero nunca lo que se dice" in spanish

@@ -44,6 +44,24 @@ _MEANINGS: dict[Kind, tuple[str, str]] = {
         _("That says nothing either way. Tell your clinician about any concern."),
     ),
 }
+_WHAT_IS_MEASURED = {
+    "micromotion": _(
+        "This screening films the face at rest, smiling and looking surprised. It measures how "
+        "steady the face's tiny movements are."
+    ),
+    "expressiveness": _(
+        "This screening films the face while pleasant and unpleasant pictures are shown. It "
+        "measures how strongly the face reacts, and not what the person feels."
+    ),
+    "posed": _(
+        "This screening asks for happy, angry, sad and neutral faces. It measures how clearly "
+        "each one shows, and not what the child feels."
+    ),
+    "conversation": _(
+        "This screening films a talk with a recorded partner. It measures how the face and eyes "
+        "move and, if the microphone was on, how the voice sounds, but never what is said."
+    ),
+}
 
 
 def _steps(report: Report) -> list[str]:
@@ -87,6 +105,7 @@ def as_pdf(report: Report, language: Language) -> bytes:
     footer = [_("earlylook is an unvalidated research tool. It screens; it never diagnoses.")]
     footer += [_("This page was translated from English by a language model.")] * (language != "en")
     headline, meaning = _MEANINGS[report.findings.conclusion.kind]
+    measured = _WHAT_IS_MEASURED.get(report.study)
     reviewed = say(_("Reviewed by %(name)s on %(day)s."))
     data = {
         "language": language,
@@ -95,6 +114,8 @@ def as_pdf(report: Report, language: Language) -> bytes:
         "about": f"{report.name} · {say(report.title)} · {long_day(report.day, language)}",
         "headline": say(headline),
         "meaning": say(meaning),
+        "measured_title": say(_("What this screening looks at")),
+        "measured": measured and say(measured),
         "next_title": say(_("What happens next")),
         "steps": steps,
         "questions": say(_("Questions?")),
