@@ -12,10 +12,8 @@ from earlylook.reference import Reference
 from earlylook.studies.conversation import settings, usability
 from earlylook.studies.conversation.channels import channels, summaries
 from earlylook.studies.conversation.settings import CHANNELS, OCCURRENCES, PROSODY, SUMMARIES, VOICE
+from earlylook.studies.findings import Finding, measures_of
 from earlylook.values import Floats
-
-Finding = tuple[str, float, str]
-"""A measure's name, its value, and the reason to give if the value is NaN."""
 
 NO_SPEECH = "Too little speech was heard."
 
@@ -23,7 +21,6 @@ NO_SPEECH = "Too little speech was heard."
 def measure(
     stored: Mapping[str, Track], protocol: Protocol, reference: Reference | None
 ) -> Measures:
-    """No value depends on the reference: it is only recorded, so that its norms may be shown."""
     tracks = recorded(stored, protocol.steps)
     tables, faults = channels(tracks), usability.sound_faults(tracks)
     overall = usability.overall_fault(tracks)
@@ -36,25 +33,16 @@ def measure(
             *_voice(step.key, track, fault if track else own.reason),
         ]
         findings += [(f"{step.key}.{name}", float(value), why) for name, value, why in found]
-    measures = Measures(
+    captures = [track.capture for track in tracks.values()]
+    return measures_of(
+        findings,
+        quality,
+        captures,
+        protocol,
+        reference,
         study=settings.KEY,
-        measures={name: None if math.isnan(value) else value for name, value, _ in findings},
-        withheld={name: why for name, value, why in findings if math.isnan(value)},
-        curves={},
-        quality=quality,
-        settings={},
-        provisional=False,
-        versions={
-            "tracker": " and ".join(sorted({one.capture.tracker for one in tracks.values()})),
-            "stimuli": protocol.stimuli,
-            "study": settings.VERSION,
-            "reference": "provisional",
-        },
-        simulated=any(track.capture.simulated for track in tracks.values()),
+        version=settings.VERSION,
     )
-    if reference is None or reference.mismatch(measures):
-        return measures
-    return measures.model_copy(update={"versions": measures.versions | {"reference": reference.id}})
 
 
 def recorded(stored: Mapping[str, Track], steps: Iterable[Step]) -> dict[str, Track]:

@@ -12,21 +12,19 @@ from earlylook.studies.expressiveness import settings
 from earlylook.studies.expressiveness.settings import CHANNELS, KINDS, MIN_TRIALS, RATINGS
 from earlylook.studies.expressiveness.trials import Trial, onset_row, pictures, trials_of
 from earlylook.studies.expressiveness.usability import NOT_RECORDED, step_quality
-
-Finding = tuple[str, float, str]
-"""A measure's name, its value, and the reason to give if the value is NaN."""
+from earlylook.studies.findings import Finding, measures_of
 
 
 def measure(
     stored: Mapping[str, Track], protocol: Protocol, reference: Reference | None
 ) -> Measures:
-    """No value depends on the reference: it is only recorded, so that its norms may be shown."""
     steps = pictures(protocol)
     tracks = {step.key: stored[step.key] for step in steps if step.key in stored}
     onsets = {step.key: onset_row(protocol, step) for step in steps}
     trials = trials_of(tracks, onsets)
     quality = {s.key: step_quality(s, tracks.get(s.key), trials.get(s.key)) for s in steps}
-    trackers = sorted({track.capture.tracker for track in tracks.values()})
+    captures = [track.capture for track in tracks.values()]
+    trackers = {capture.tracker for capture in captures}
 
     by_trial = [
         finding
@@ -38,25 +36,15 @@ def measure(
     ]
     values = {name: value for name, value, _ in by_trial}
     findings = [*_of_face(steps, values, len(trackers)), *_of_answers(steps, values), *by_trial]
-    measures = Measures(
+    return measures_of(
+        findings,
+        quality,
+        captures,
+        protocol,
+        reference,
         study=settings.KEY,
-        measures={name: None if math.isnan(value) else value for name, value, _ in findings},
-        withheld={name: why for name, value, why in findings if math.isnan(value)},
-        curves={},
-        quality=quality,
-        settings={},
-        provisional=False,
-        versions={
-            "tracker": " and ".join(trackers),
-            "stimuli": protocol.stimuli,
-            "study": settings.VERSION,
-            "reference": "provisional",
-        },
-        simulated=any(track.capture.simulated for track in tracks.values()),
+        version=settings.VERSION,
     )
-    if reference is None or reference.mismatch(measures):
-        return measures
-    return measures.model_copy(update={"versions": measures.versions | {"reference": reference.id}})
 
 
 def _of_trial(

@@ -7,6 +7,7 @@ from earlylook.face.track import Track
 from earlylook.measures import Measures, StepQuality
 from earlylook.protocol import Protocol
 from earlylook.reference import Reference
+from earlylook.studies.findings import Finding, measures_of
 from earlylook.studies.micromotion import noise, settings, usability
 from earlylook.studies.micromotion.points import MIN_SPIKES
 from earlylook.studies.micromotion.settings import (
@@ -18,40 +19,29 @@ from earlylook.studies.micromotion.settings import (
 )
 from earlylook.studies.micromotion.take import Take
 
-Finding = tuple[str, float, str]
-"""A measure's name, its value, and the reason to give if the value is NaN."""
-
 
 def measure(
     tracks: Mapping[str, Track], protocol: Protocol, reference: Reference | None
 ) -> Measures:
-    """No value depends on the reference: it is only recorded, so that its norms may be shown."""
     takes = {step.key: Take(tracks[step.key]) for step in tasks(protocol) if step.key in tracks}
     quality = {s.key: usability.step_quality(s, takes.get(s.key)) for s in tasks(protocol)}
     findings = [one for key in quality for one in _findings(key, takes.get(key), quality[key])]
-    measures = Measures(
+    captures = [take.capture for take in takes.values()]
+    curves = {
+        f"{key}.{settings.PATH_BY_POINT}": take.spikes.path_length.tolist()
+        for key, take in takes.items()
+        if quality[key].usable
+    }
+    return measures_of(
+        findings,
+        quality,
+        captures,
+        protocol,
+        reference,
         study=settings.KEY,
-        measures={name: None if math.isnan(value) else value for name, value, _ in findings},
-        withheld={name: why for name, value, why in findings if math.isnan(value)},
-        curves={
-            f"{key}.{settings.PATH_BY_POINT}": take.spikes.path_length.tolist()
-            for key, take in takes.items()
-            if quality[key].usable
-        },
-        quality=quality,
-        settings={},
-        provisional=False,
-        versions={
-            "tracker": " and ".join(sorted({take.capture.tracker for take in takes.values()})),
-            "stimuli": protocol.stimuli,
-            "study": settings.VERSION,
-            "reference": "provisional",
-        },
-        simulated=any(take.capture.simulated for take in takes.values()),
+        version=settings.VERSION,
+        curves=curves,
     )
-    if reference is None or reference.mismatch(measures):
-        return measures
-    return measures.model_copy(update={"versions": measures.versions | {"reference": reference.id}})
 
 
 def _findings(key: str, take: Take | None, quality: StepQuality) -> Iterator[Finding]:
