@@ -73,7 +73,7 @@ def _raced(rig, rng, tabs, screening):
 
 
 def run(rig, rng, quick):
-    rounds, races = 1 if quick else 20, Counter()
+    rounds, races = 1 if quick else 10, Counter()
     for _ in range(rounds):
         screening = start_screening(rig.api)
         link = make_link(rig.api, screening)

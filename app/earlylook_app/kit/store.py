@@ -108,6 +108,11 @@ class FolderStore(Store):
             for path in (Path(name), *Path(name).parents):
                 sync(self._folder / path)
 
+    def delete_under(self, prefix: str) -> None:
+        super().delete_under(prefix)
+        # A write that was cut off leaves a draft, which no listing shows.
+        shutil.rmtree(self._folder / prefix, ignore_errors=True)
+
 
 def empty_store() -> Store:
     return Store(MemoryStore())
