@@ -135,6 +135,8 @@ name = "Zeb" + "ulon"
 logging.getLogger("library").warning("Cannot parse %r", name)
 logging.getLogger("library").error(f"Never retrieved\\nfuture: {name}")
 warnings.warn(name)
+logging.captureWarnings(True)
+warnings.warn(name, FutureWarning)
 thread = threading.Thread(target=int, args=(name,))
 thread.start(), thread.join()
 raise ExceptionGroup(name, [KeyError(name)]) from OSError(2, name, name)
@@ -146,7 +148,8 @@ def test_libraries_warnings_and_crashes_log_no_values():
     assert "Zebulon" not in log
     lines = [json.loads(line) for line in log.splitlines()]
     assert [line.get("error", line["event"]) for line in lines] == [
-        *("Cannot parse …", "Never retrieved", "UserWarning", "ValueError", "ExceptionGroup")
+        *("Cannot parse …", "Never retrieved", "UserWarning", "FutureWarning"),
+        *("ValueError", "ExceptionGroup"),
     ]
     assert "KeyError" in lines[-1]["exception"]
 

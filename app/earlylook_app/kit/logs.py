@@ -65,6 +65,9 @@ def _without_values(logger: object, level: str, event: EventDict) -> EventDict:
     record: logging.LogRecord = event["_record"]
     if record.name.startswith(OURS):
         event.update(getattr(record, "fields", {}))
+    elif record.name == "py.warnings":  # Celery sends warnings here, with their text.
+        kind = re.search(r"\w*Warning", record.getMessage())
+        event["event"] = kind[0] if kind else "Warning"
     else:
         template = record.msg if isinstance(record.msg, str) else type(record.msg).__name__
         # asyncio, for one, lists objects on the lines that follow.
