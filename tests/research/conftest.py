@@ -7,6 +7,7 @@ import pytest
 
 from earlylook.progress import silent
 from earlylook.studies import get_study
+from earlylook_app.backups.move import move
 from earlylook_app.demo.cohort import simulate
 from earlylook_app.demo.filling import simulation
 from earlylook_app.kit.settings import Settings
@@ -33,11 +34,16 @@ def original(tmp_path_factory):
 
 
 @pytest.fixture
-def lab(original, tmp_path):
+def lab(original, tmp_path, stack, monkeypatch):
+    """On the network stack the tracks stay in the folder: moto takes seconds over so many."""
     folder = tmp_path / "earlylook-data"
     shutil.copytree(original.parent, tmp_path, dirs_exist_ok=True)
     (tmp_path / "data").rename(folder)
-    bench = Workbench(folder)
+    with monkeypatch.context() as patch:
+        if stack:
+            patch.setenv("EARLYLOOK_DATABASE_URL", stack["database_url"])
+            move(Settings(data=folder))
+        bench = Workbench(folder)
     site, clinic = bench.site, bench.caller.clinic
     user = add_user(site, clinic, "researcher", "Dr. Chen")
     researcher = client_for(site, user)
