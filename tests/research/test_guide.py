@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from earlylook_app.cli import app
@@ -11,6 +12,7 @@ from earlylook_app.cli import app
 GUIDE = (Path(__file__).parents[2] / "docs" / "researchers.md").read_text()
 
 
+@pytest.mark.parametrize("stack", ["laptop"], indirect=True)
 def test_every_command_and_example_runs(lab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     variables, namespace = {}, {}

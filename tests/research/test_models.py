@@ -113,7 +113,7 @@ def test_leavers_go_from_the_training_record_and_its_card_outlives_them_all(lab)
     assert people[gone].trial
     assert trained_on(lab) == people | {gone: HeldOut(fold=people[gone].fold)}
     with lab.site.sessions.begin() as db:
-        forgetting.forget(db, before.clinic_id, people.keys())
+        forgetting.forget(db, before.clinic_id, people.keys(), "complexity")
     assert "Sensitivity" in lab.admin.get(page).text
 
 

@@ -8,11 +8,9 @@ from uuid import UUID
 
 import pytest
 from sqlalchemy import select
-from typer.testing import CliRunner
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.analyses.tables import StoredAnalysis
-from earlylook_app.cli import app
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.requests import Source
 from earlylook_app.cohorts.tables import Exclusion
@@ -22,7 +20,7 @@ from earlylook_app.kit.errors import Conflict
 from earlylook_app.references import forgetting, learning
 from earlylook_app.references.tables import StoredReference
 from tests.research.people import screenings, withdraw
-from tests.site import add_clinic, add_user, client_for, ok, run_jobs, submit
+from tests.site import add_clinic, add_user, client_for, ok, run_command, run_jobs, submit
 
 SECRETS = ("Okafor", "MRN-", "Elm Street", "mother was upset", "North wing")
 
@@ -185,7 +183,5 @@ def test_pages_and_commands_save_a_cohort_across_clinics(net):
     assert "<strong>59</strong> from Maple Pediatrics" in page.text
 
     words = ["cohort", "save", "Both", "--from", "maple pediatrics", "--from", "Birch"]
-    done = CliRunner().invoke(
-        app, [*words, "--clinic", "Birch", "--data", str(net.site.settings.data)]
-    )
-    assert "60    from Birch\n     59    from Maple Pediatrics" in done.output
+    printed = run_command(net.site, *words, "--clinic", "Birch")
+    assert "60    from Birch\n     59    from Maple Pediatrics" in printed
