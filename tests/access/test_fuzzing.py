@@ -3,6 +3,7 @@
 import copy
 import json
 import math
+import re
 from urllib.parse import quote
 
 import pytest
@@ -32,6 +33,24 @@ if THOROUGH:
         [],
         "../..",
     ]
+
+OPTIONAL = {
+    r"PUT .*/recordings/{recording_id}$": (
+        "json",
+        {"settings": {"width": 1}, "face": {"x": 0, "y": 0}},
+    ),
+    r"/screenings/.*/complete": (
+        "json",
+        {"spans": [{"step_s": 0, "video_s": 0, "seconds": 1}], "events": [{"at": 0}]},
+    ),
+    r"POST /api/cohorts$": ("json", {"first_day": "2026-01-01", "last_day": "2026-12-31"}),
+    r"POST /api/.*/(analyses|references)$": ("json", {"options": {"tolerance_factor": 0.2}}),
+    r"PUT .*/review$": ("json", {"note": "", "follow_up_on": None}),
+    r"GET .*/audit$": ("params", {"day": "2026-01-01", "before": 9}),
+    r"GET .*/(participants|children|worklist)$": ("params", {"q": "a", "page": 1}),
+    r"GET .*/(screenings|jobs|queue)$": ("params", {"skip": 0, "before": 9}),
+}
+"""Fields that a good request can do without, so that they are spoilt too."""
 
 
 @pytest.fixture(scope="module", params=stacks("network"))
@@ -86,6 +105,8 @@ def faults_of(world, send, operation):
         asked = {
             key: made[key] for key in ("method", "url", "params", "json", "files") if key in made
         }
+        if isinstance(asked.get("files"), list):  # httpx sends only text and bytes.
+            asked["files"] = [(name, (part[0], str(part[1]))) for name, part in asked["files"]]
         asked["data" if isinstance(made.get("data"), dict) else "content"] = made.get("data")
         headers = {k: v for k, v in made["headers"].items() if k.lower() != "authorization"}
         faults.append(
@@ -121,10 +142,13 @@ def spoilt(value):
 def variants(world, route):
     """What a generator seldom reaches: a request that is right but for one value."""
     good = request(world, route, token_id=world.link_id)
+    for pattern, (kind, optional) in OPTIONAL.items():
+        if re.search(pattern, route):
+            good[kind] = good[kind] | optional
     for kind in ("json", "data", "params"):
         for changed in spoilt(good.get(kind) or {}):
             # Only JSON can spell half a character.
-            if kind == "json" or "\ud800" not in changed.values():
+            if kind == "json" or "\\ud800" not in ascii(changed):
                 yield good | {kind: changed}
     if "/import" in route and "content" in good:
         for awkward in map(str, AWKWARD):
