@@ -21,7 +21,7 @@ def _holds(name, stack, chosen):
             began = time.monotonic()
             found = fault.run(rig, random.Random(chosen.seed), chosen.quick)
     except Exception:
-        print(f"{title}: BROKEN\n{traceback.format_exc(limit=-6)}", flush=True)
+        print(f"{title}: BROKEN\n{traceback.format_exc(limit=8, chain=False)}", flush=True)
         return False
     print(f"{title}: held ({time.monotonic() - began:.0f} s)")
     for what, figure in found.items():

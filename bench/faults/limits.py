@@ -17,6 +17,8 @@ from bench.faults import oversized, rushes, ways_in
 from bench.faults.client import undisturbed
 from tests.site import begin_recording, make_link, start_screening
 
+# A quarter of the default, which a busy machine can still exceed. Real rushes must pass even so.
+RIG = {"requests_per_minute": 300}
 CAP_BYTES, SECONDS = 10**9, 2
 SLOT = "study=complexity&language=en&replaces=bubbles.mp4"
 SET = "study=expressiveness&language=en"

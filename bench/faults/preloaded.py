@@ -5,8 +5,14 @@ import runpy
 import sys
 from importlib import import_module
 from multiprocessing import parent_process
+from threading import Thread
 
 from bench.faults.planted.sitecustomize import plant
+
+
+def _end_with_the_rig():
+    parent_process().join()
+    os._exit(0)
 
 
 def run(module, words, environment, log):
@@ -15,6 +21,7 @@ def run(module, words, environment, log):
     for stream in (1, 2):
         os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT), stream)
     sys.stdin = os.fdopen(parent_process().sentinel)  # A worker ends when this closes.
+    Thread(target=_end_with_the_rig, daemon=True).start()
     sys.argv = [module, *words]
     if module == "earlylook_worker":
         plant()

@@ -1,6 +1,7 @@
 """A whole site in real processes, on either stack, for a fault to be done to."""
 
 import itertools
+import ssl
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,6 +20,7 @@ from tests.site import add_clinic, add_user, bearer, environment, make_site
 from tests.waiting import free_port
 
 STEPS = {"bubbles": 3, "puppy": 3}
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Spares each client loading certificates.
 
 
 class Rig:
@@ -60,6 +62,8 @@ class Rig:
         def share_out(request):
             request.url = request.url.copy_with(port=next(ports))
 
+        # A kept connection may be closed just as it is used, which only a browser hides.
+        options |= {"limits": httpx.Limits(max_keepalive_connections=0), "verify": _NO_TLS}
         hooks = {"request": [share_out]}
         return kind(base_url=self.webs[0].url, timeout=90, event_hooks=hooks, **options)
 
