@@ -1,6 +1,6 @@
 """Times backup, restore, doctor, key rotation and the move, at a usual size and at ten times that.
 
-python -m bench.backup [--network]
+python -m bench.backup [--network] [--scales 1 10]
 
 Each is the real command in a process of its own. Chunks are random bytes, as ciphertext is.
 `--network` moves each site to PostgreSQL and moto's S3, and times them there.
@@ -110,8 +110,9 @@ def backup_amid_writes(site: Site, place: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--network", action="store_true")
-    on_network = parser.parse_args().network
-    for scale in (1, 10):
+    parser.add_argument("--scales", type=int, nargs="+", default=(1, 10))
+    arguments = parser.parse_args()
+    for scale in arguments.scales:
         with ExitStack() as stack:
             top = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             site, target = make(top / "site", scale), Settings(data=top / "restored")
@@ -119,7 +120,7 @@ def main() -> None:
             print(
                 f"{files:,} files, {files * CHUNK_BYTES / 1e6:.0f} MB, {CHILDREN * scale:,} people"
             )
-            if on_network:
+            if arguments.network:
                 network = stack.enter_context(running_network(durable=True))
                 timed("move", ["move"], moved := Settings(data=top / "site", **network.new_site()))
                 shutil.rmtree(top / "site" / "before-move")

@@ -9,7 +9,6 @@ from sqlalchemy import Connection, select
 from earlylook_app import inventory
 from earlylook_app.backups import departures
 from earlylook_app.doctor.finding import Finding
-from earlylook_app.erasure.service import LEDGER
 from earlylook_app.inventory import Folder
 from earlylook_app.kit.keys import DamagedFile
 from earlylook_app.kit.store import is_hidden
@@ -48,8 +47,9 @@ def _still_wrong(site: Site, name: str) -> list[str]:
 
 
 def _orphans(site: Site, snapshot: Connection) -> Iterator[Finding]:
-    names = (name for name in site.store.names() if not is_hidden(name))
-    folders = ("/".join(name.split("/")[:2]) for name in names if not name.startswith(f"{LEDGER}/"))
+    # Whatever else a bucket holds may be another program's.
+    names = (name for kind in inventory.OWNERS for name in site.store.names(kind))
+    folders = ("/".join(name.split("/")[:2]) for name in names if not is_hidden(name))
     for name in sorted({f for f, _ in groupby(folders) if not inventory.is_listed(snapshot, f)}):
         with site.engine.connect() as connection:
             new = inventory.is_listed(connection, name)
