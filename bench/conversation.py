@@ -2,7 +2,7 @@
 
 python -m bench.conversation record CLIP FILM   # loops a clip with speech into a 359 s recording
 python -m bench.conversation screening FILM
-python -m bench.conversation cohort [--shuffled | --full]
+python -m bench.conversation cohort [--shuffled | --full [PEOPLE]]
 """
 
 import resource
@@ -21,6 +21,7 @@ from earlylook.face.sound import SOUND_RATE_HZ, read_sound
 from earlylook.face.track import Span, Track
 from earlylook.imports.trials import from_start
 from earlylook.studies import get_study
+from earlylook.studies.conversation.simulation import simulate
 
 STUDY = get_study("conversation")
 
@@ -84,8 +85,9 @@ def screening(film):
     ]
 
 
-def cohort(form=""):
-    people = list(STUDY.simulate(1))
+def cohort(form="", size="81"):
+    autistic = max(round(int(size) * 37 / 81), 5)
+    people = list(simulate(1, STUDY.protocol, autistic, int(size) - autistic))
     if form == "--shuffled":
         labels = np.random.default_rng(0).permutation([one.label for one in people]).tolist()
         people = [replace(one, label=label) for one, label in zip(people, labels, strict=True)]

@@ -2,7 +2,7 @@ import jax
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import r2_score, roc_auc_score
 
 from earlylook.progress import silent
 from earlylook.stats.forest import Forest
@@ -46,6 +46,28 @@ def test_a_planted_signal_is_learnt_and_shuffled_labels_are_not(learner):
 
     assert roc_auc_score(LABELS, run(LABELS).scores) > 0.85
     assert roc_auc_score(SHUFFLED, run(SHUFFLED).scores) == pytest.approx(0.5, abs=0.16)
+
+
+def test_a_planted_severity_is_estimated_and_a_shuffled_one_is_not():
+    scores = 16 + 4 * X[:, :3].sum(axis=1)
+
+    planted, shuffled = (
+        r2_score(true, validation.forest(X, true, Scheme(trees=50), silent).scores)
+        for true in (scores, np.random.default_rng(1).permutation(scores))
+    )
+
+    assert planted > 0.4
+    assert shuffled < 0.05
+
+
+def test_the_stacked_net_finds_one_channel_of_one_part_among_many():
+    frames = np.random.default_rng(1).standard_normal((80, 1400, 37), np.float32)
+    frames[LABELS, 600:800, 8] += 1.5
+    net, held = nets.Stacked((200,) * 7, pool=10), np.arange(80) < 20
+
+    scores, _ = training.fit_and_score([net], frames, LABELS, held, silent)
+
+    assert roc_auc_score(LABELS[held], scores) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from earlylook.values import Floats
 Weights = list[tuple[Any, Any]]
 """Each layer's weights and bias. The last two layers are dense."""
 SEARCHED = 20
+_SMALL_START = 0.01
 _KERNELS = (2, 4, 8, 16, 32)
 _DENSE = (8, 16, 32, 64, 128, 256)
 
@@ -102,14 +103,22 @@ def convolve(x: jax.Array, weights: jax.Array, bias: jax.Array) -> jax.Array:
 
 
 def initial_weights(net: Net, channels: int, random: np.random.Generator) -> Weights:
-    """Glorot-uniform, with biases of 0."""
+    """Glorot-uniform, but far smaller in the convolutions.
 
-    def layer(*shape: int) -> tuple[Floats, Floats]:
-        limit = math.sqrt(6 / (math.prod(shape[:-2]) * sum(shape[-2:])))
+    At full size, a maximum over thousands of frames is mostly the random filter's own doing, and
+    the few steps that a small cohort allows cannot undo it. The convolutions' biases start above
+    0, or their first step down could silence so small a layer for good.
+    """
+
+    def layer(*shape: int, size: float = 1, bias: float = 0) -> tuple[Floats, Floats]:
+        limit = size * math.sqrt(6 / (math.prod(shape[:-2]) * sum(shape[-2:])))
         weights = random.uniform(-limit, limit, shape).astype(np.float32)
-        return weights, np.zeros(shape[-1], np.float32)
+        return weights, np.full(shape[-1], bias, np.float32)
 
-    convolutions = [layer(net.kernel, inputs, net.filters) for inputs in net.inputs(channels)]
+    convolutions = [
+        layer(net.kernel, inputs, net.filters, size=_SMALL_START, bias=_SMALL_START)
+        for inputs in net.inputs(channels)
+    ]
     return [*convolutions, layer(net.width, net.dense), layer(net.dense, 1)]
 
 

@@ -14,7 +14,8 @@ from earlylook.studies.conversation.forests import Mask
 from earlylook.studies.conversation.nets import Net, Weights, initial_weights, logit
 from earlylook.values import Floats
 
-BATCH, EPOCHS, PATIENCE, WATCHED = 32, 50, 3, 0.2
+BATCH, EPOCHS, PATIENCE, WATCHED = 8, 50, 8, 0.2
+"""The paper's batches of 32 and patience of 3 stop a net on 81 people after some 15 steps."""
 _ADAM = optax.adam(0.001)
 _logit = jax.jit(logit, static_argnums=0)
 
