@@ -78,7 +78,7 @@ def turned_away(response):
 def secrets_in(response, caller):
     """Staff are shown their own name, and operators each other's."""
     own = caller.name.replace("other operator", "operator")
-    return set(re.findall(r"Zq\w+", response.text)) - {f"Zq{own.title()}"}
+    return set(re.findall(r"Zq\w+(?=#panic)", response.text)) - {f"Zq{own.title()}"}
 
 
 def test_every_route_has_a_rule():

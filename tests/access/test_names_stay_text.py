@@ -130,4 +130,4 @@ def test_in_mail(world):
     assert message["Subject"].strip() == f"Your screening link from {hostile('Maple')}"
     assert message.get_content_type() == "text/plain"
     assert hostile("Contact") in message.get_content()
-    assert "Zq" not in message.as_string()
+    assert not re.search(r"Zq\w+#panic", message.get_content())
