@@ -20,7 +20,8 @@ def remove_if_declined(site: Site, recording_id: UUID) -> None:
     with site.sessions() as db:
         if (take := db.get(Recording, recording_id)) is None:
             return
-        if take.screening.sound_consented or db.get(ImportedScreening, take.screening_id):
+        imported = db.get(ImportedScreening, take.screening_id)
+        if take.screening.sound_consented or imported:
             return
         holder = db.get_one(Recording, take.video_in or take.id)
         files = RecordingFiles(site, holder)
