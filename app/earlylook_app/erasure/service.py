@@ -24,6 +24,7 @@ from earlylook_app.recordings.tables import Chunk, Recording
 from earlylook_app.references import forgetting
 from earlylook_app.results.tables import Result
 from earlylook_app.review.tables import Review
+from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
 
@@ -75,10 +76,11 @@ def erase(site: Site, screening_id: UUID) -> None:
     with site.sessions.begin() as db:
         for recording_id in db.scalars(own).all():
             site.store.delete_under(f"recordings/{recording_id}")
-        screening = db.get_one(Screening, screening_id)
         # A failure's reason may describe the recording.
         theirs = Job.subject_id.in_(own) | (Job.subject_id == screening_id)
         db.execute(delete(Job).where(theirs, Job.state == JobState.failed))
+        # A result that is being saved now is either seen below, or finds itself outdated.
+        screenings.lock(db, screening := db.get_one(Screening, screening_id))
         db.execute(delete(Chunk).where(Chunk.recording_id.in_(own)))
         # With the rows go the wrapped keys, so any copy of the files is unreadable too.
         db.execute(delete(Recording).where(Recording.screening_id == screening_id))
