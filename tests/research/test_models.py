@@ -1,11 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from earlylook.models.model import HeldOut
+from earlylook.progress import silent
 from earlylook.studies import get_study
 from earlylook_app.cohorts.filter import Filter
+from earlylook_app.cohorts.requests import Source
+from earlylook_app.erasure import service as erasure
+from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
-from earlylook_app.references import forgetting, service
+from earlylook_app.references import forgetting, learning, service
 from earlylook_app.results.tables import Result
 from earlylook_worker.runner import run_next
 from tests.research.people import screenings, withdraw
@@ -130,3 +136,36 @@ def test_a_model_made_of_peoples_values_goes_when_one_of_them_leaves(lab, monkey
     assert lab.bench.in_use("complexity").model_id is None
     assert ok(lab.researcher.get(STUDY))["remeasuring"] == 120
     assert "Train again" in lab.researcher.get("/references").text
+
+
+def test_two_workers_that_forget_at_once_bring_nobody_back(lab):
+    clinic_id, first, second = lab.user.clinic_id, *list(trained_on(lab))[:2]
+
+    def forget_the_second():
+        with lab.site.sessions.begin() as db:
+            db.execute(update(Job).values(progress=1))  # A job's first write takes SQLite's lock.
+            forgetting.forget(db, clinic_id, {second}, "complexity")
+
+    with ThreadPoolExecutor(1) as pool:
+        with lab.site.sessions.begin() as db:
+            forgetting.forget(db, clinic_id, {first}, "complexity")
+            db.flush()
+            wait([other := pool.submit(forget_the_second)], timeout=1)
+        other.result()
+
+    people = trained_on(lab)
+    assert (people[first].trial, people[second].trial) == (None, None)
+
+
+def test_a_child_who_is_erased_during_training_is_not_stored_with_the_model(lab):
+    request = learning.Request(cohort=Source(name="All", filter=Filter()), model=True)
+    keep = learning.learn(lab.site, lab.bench.caller, request, silent)
+    with lab.site.sessions.begin() as db:
+        gone, other = screenings(db)[:2]
+        gone.erase_at = now()
+        names = gone.participant.pseudonym, other.participant.pseudonym
+    erasure.erase(lab.site, gone.id)
+
+    with lab.site.sessions.begin() as db:
+        people = keep(db).model.training.participants
+    assert [bool(people[name].trial) for name in names] == [False, True]

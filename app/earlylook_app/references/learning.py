@@ -15,7 +15,7 @@ from earlylook_app.audit import service as audit
 from earlylook_app.cohorts import runs
 from earlylook_app.cohorts.requests import Options, Source
 from earlylook_app.kit.text import Line
-from earlylook_app.references import service
+from earlylook_app.references import forgetting, service
 from earlylook_app.references.tables import StoredReference
 from earlylook_app.sharing import reach
 from earlylook_app.site import Site
@@ -86,6 +86,7 @@ def learn(
         db.add(stored)
         action = "Trained a model" if request.model else "Froze a reference"
         audit.record(db, caller, action, detail=f"{request.cohort.name}: {stored.id}")
+        forgetting.forget_erased(db, stored, chosen.visits)
         return stored
 
     return keep
