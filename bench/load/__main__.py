@@ -4,12 +4,14 @@ python -m bench.load [uploads|pages|workers|memory]... [--stack laptop|network] 
 """
 
 import argparse
+import shutil
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from bench.faults.services import Seaweed
 from bench.load import pages, uploads, workers
-from tests.stack import STACKS, running_network
+from tests.stack import S3, STACKS, running_network
 
 PARTS = {
     "uploads": uploads.measure,
@@ -30,6 +32,8 @@ if __name__ == "__main__":
             with ExitStack() as held:
                 settings = {}
                 if stack == "network":
-                    settings = held.enter_context(running_network(durable=True)).new_site()
+                    s3 = Seaweed if shutil.which("weed") else S3
+                    print(f"S3 is served by {'SeaweedFS' if s3 is Seaweed else 'moto'}.")
+                    settings = held.enter_context(running_network(durable=True, s3=s3)).new_site()
                 folder = Path(held.enter_context(tempfile.TemporaryDirectory()), "site")
                 PARTS[part](folder, settings, *[asked.size] * bool(asked.size))
