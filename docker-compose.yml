@@ -1,4 +1,4 @@
-# `docker compose up` needs nothing else. Settings go in .env: see docs/network.md.
+# `docker compose up` needs nothing else. Settings go in .env: see docs/install.md.
 name: earlylook
 
 x-service: &service

@@ -37,7 +37,7 @@ def served(request, tmp_path_factory):
 
 def test_the_documented_example_runs(served, tmp_path):
     server, client = served
-    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/guides/programmers.md").read_text()
     shutil.copy(SAMPLE, tmp_path / "bubbles.mp4")
     given = {"SITE": server.url, "TOKEN": client.headers["Authorization"].split()[1]}
     example = [sys.executable, "-c", re.search(r"```python\n(.*?)```", page, re.S)[1]]

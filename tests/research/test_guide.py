@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from earlylook_app.cli import app
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "researchers.md").read_text()
+GUIDE = (Path(__file__).parents[2] / "docs/guides/researchers.md").read_text()
 
 
 @pytest.mark.parametrize("stack", ["laptop"], indirect=True)

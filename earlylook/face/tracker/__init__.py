@@ -29,7 +29,7 @@ class Sighting:
 
 
 class FaceTracker:
-    """Follows the participant through one recording. docs/tracker.md explains how."""
+    """Follows the participant through one recording. docs/methods/tracker.md explains how."""
 
     def __init__(self, hint: FaceHint | None = None) -> None:
         self.faces: tuple[SeenFace, ...] = ()

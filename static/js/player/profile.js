@@ -1,5 +1,5 @@
 // The one capture profile. It is never lowered for a slow connection, because the codec's noise
-// would then make entropy a measure of the family's bandwidth. docs/recording.md has the figures.
+// would then make entropy a measure of the family's bandwidth. See docs/methods/recording.md.
 
 const VP8 = { mimeType: "video/webm;codecs=vp8" };
 const VP9 = { mimeType: "video/webm;codecs=vp9" };
