@@ -24,7 +24,9 @@ CAMERAS = {
     ),
     "half the light": (lambda picture: picture // 2, 1),
     "mirrored": (lambda picture: picture[:, ::-1], 1),
+    "mirrored, no loss": (lambda picture: picture[:, ::-1], None),
 }
+"""What is done to each picture, and the share of the original's bit rate."""
 
 
 def refilmed(path, camera):
@@ -36,8 +38,12 @@ def refilmed(path, camera):
             sizes = [packet.size for packet in source.demux(video=0) if packet.size]
             rate = source.streams.video[0].guessed_rate
         with Video(path) as video, av.open(str(out), "w") as container:
-            stream = container.add_stream("libx264", rate, {"x264-params": "threads=1"})
-            stream.bit_rate = int(8 * np.mean(sizes) * rate * share)
+            if share is None:
+                lossless = {"x264-params": "threads=1", "qp": "0", "preset": "ultrafast"}
+                stream = container.add_stream("libx264", rate, lossless)
+            else:
+                stream = container.add_stream("libx264", rate, {"x264-params": "threads=1"})
+                stream.bit_rate = int(8 * np.mean(sizes) * rate * share)
             for number, frame in enumerate(video.frames()):
                 picture = change(frame.rgb())
                 picture = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2].copy()

@@ -26,7 +26,8 @@ def sightings(path):
 @pytest.fixture(scope="module")
 def swaying(child, tmp_path_factory):
     path = tmp_path_factory.mktemp("swaying") / "clip.mp4"
-    film_acting(path, child, Acting(0, 3), 200, **CAMERA)
+    # With seed 0 the sway itself peaks near the mesh's beat, even when the mesh never runs.
+    film_acting(path, child, Acting(0, 3), 200, seed=2, **CAMERA)
     return path
 
 

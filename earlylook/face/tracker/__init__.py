@@ -14,7 +14,7 @@ from earlylook.face.tracker.people import Person, Roster
 from earlylook.face.tracker.watch import Watch
 from earlylook.values import Floats
 
-VERSION = "flow-5"
+VERSION = "flow-6"
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,11 @@ from earlylook.values import Floats
 RIGID = 6
 """Shifts in x and y, growth, roll, and the two turns, which move a point by its depth."""
 _ROUNDS = 3
-_FIRST_SPREAD = 0.7
-_CODEC_ERROR = 0.07
+_FIRST_SPREAD = 1.0
+_CODEC_ERROR = 0.05
 """An encoder rounds each block's movement, however sharp its texture."""
+_EDGE_SHARE = 0.87
+"""How far a patch is taken from its centre towards its strongest edge."""
 
 _FIELDS, _GROUPS = fields(FACE)
 _WINDOW = 2.7 * np.array([(x, y) for x in (-1, 0, 1) for y in (-1.2, -0.4, 0.4, 1.2)])
@@ -33,7 +35,7 @@ _SEEN = np.array([_middle, (_right - _left) / 6, (_lower - _upper) / 6])
 _WATCHED = np.ascontiguousarray(_FIELDS[..., [*BROW, *MOUTH, 159, 386, 468, 473]])
 _BROW_END, _MOUTH_END = len(BROW), len(BROW) + len(MOUTH)
 # Lips roll and glisten, so they keep their look less well than skin.
-_TRUST = 0.35 ** np.exp(-((PATCHES[:, 0] / 28) ** 2 + ((PATCHES[:, 1] - 77) / 12) ** 2) / 2)
+_TRUST = 0.24 ** np.exp(-((PATCHES[:, 0] / 28) ** 2 + ((PATCHES[:, 1] - 77) / 12) ** 2) / 2)
 _TURN_ERROR = 0.06 + 0.09 * ON_RIM
 
 
@@ -56,18 +58,19 @@ class Fitter:
         self._normal = np.zeros((height, height), np.float32)
 
     def __call__(
-        self, points: Floats, shifts: Floats, quality: Floats, grain: float
+        self, points: Floats, shifts: Floats, quality: Floats, grain: float, light: Floats
     ) -> tuple[Floats, Floats, Floats]:
         """The rigid amounts, the landmarks' own movement (2 x 478), and the patches' misfit.
 
         `points` is 3 x patches, `shifts` and `quality` come from `match`, and `grain` is the
-        typical squared difference left in a patch. The misfit is 2 x patches: the weighted squared
-        error, and the weight.
+        typical squared difference left in a patch. `light` is each patch's brightness over the
+        typical one: an encoder neglects what is dark. The misfit is 2 x patches: the weighted
+        squared error, and the weight.
         """
         rigid_fields(points, self._design)
-        _at_edges(_SEEN, quality[4:].astype(np.float32), self._design)
+        _at_edges(_SEEN, (_EDGE_SHARE * quality[4:]).astype(np.float32), self._design)
         texture = quality[0] + quality[2] + 1e-12
-        noise = 0.0046 * grain**0.164 * (1 + quality[3] / (7 * grain))
+        noise = 0.005 * grain**0.164 * (1 + quality[3] / (9 * grain)) / light
         sharpness = quality[:3] / (noise * (texture * (len(texture) / texture.sum())) ** 0.36)
         # Rows: each patch's weight, and the variance that its texture does not account for.
         doubts = np.array([_TRUST, np.full(len(_TRUST), _CODEC_ERROR**2)])
@@ -156,8 +159,8 @@ def _doubt(
         typical += errors[i] / (1 + errors[i] / 3) / count
     turn = amounts[4] ** 2 + amounts[5] ** 2
     for i in range(count):
-        doubts[0, i] = trust[i] / (0.25 + 2.4 * typical + errors[i] / 8.6)
-        stretch = 0.045**2 * (own[0, i] ** 2 + own[1, i] ** 2)
+        doubts[0, i] = trust[i] / (0.25 + 2.4 * typical + errors[i] / 10)
+        stretch = 0.025**2 * (own[0, i] ** 2 + own[1, i] ** 2)
         doubts[1, i] = _CODEC_ERROR**2 + stretch + turn_error[i] ** 2 * turn
 
 
@@ -178,11 +181,11 @@ def _expect(watched: Floats, groups: NDArray[np.int64], amounts: Floats, varianc
         else:
             eyes += moved / (watched.shape[2] - _MOUTH_END)
     by_group = (
-        0.09**2 + (1.9 * brows) ** 2,
-        0.1**2 + (brows * (0.52 + 0.45 * brows / (1 + brows))) ** 2,
-        0.11**2 + (1.65 * mouth) ** 2,
-        0.16**2 + (mouth * (0.44 + 0.39 * mouth / (1 + mouth))) ** 2,
-        0.05**2 + eyes**2,
+        0.055**2 + (brows * (1.35 + 2.4 * brows / (1 + brows))) ** 2,
+        0.08**2 + (brows * (0.9 + 0.6 * brows / (1 + brows))) ** 2,
+        0.08**2 + (mouth * (1 + 1.8 * mouth / (1 + mouth))) ** 2,
+        0.14**2 + (mouth * (0.44 + 0.39 * mouth / (1 + mouth))) ** 2,
+        0.05**2 + (1.4 * eyes) ** 2,
     )
     for k in range(len(groups)):
         variances[RIGID + k] = by_group[groups[k]]

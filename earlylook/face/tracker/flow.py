@@ -67,8 +67,8 @@ class Flow:
         wanted = Square(complex(*centre[:2]), level * eye_px * _SIDE / _EYE_PX)
         # Both pictures are cut alike, so that cutting cannot pass for movement.
         if self._square is None or self._square.offset(wanted) > 0.04:
-            self._square, self._before = wanted, _pyramid(self._luma, wanted)
-        after = _pyramid(luma, self._square)
+            self._square, self._before = wanted, _pyramid(self._luma, wanted)[0]
+        after, brightness = _pyramid(luma, self._square)
 
         step = self._square.across / _SIDE
         to_face = turning(100 / eye_px * abs(step) / step)
@@ -76,14 +76,17 @@ class Flow:
         points = face.astype(np.float32) @ _CARRIED
         unit = 100 / eye_px * abs(step)
         middle = (wanted.centre - self._square.centre) / step + (_SIDE - 1) / 2 * (1 + 1j)
-        shifts, quality = _match_levels(
-            self._before, after, points[:2] / unit + [[middle.real], [middle.imag]]
-        )
+        centres = points[:2] / unit + [[middle.real], [middle.imag]]
+        shifts, quality = _match_levels(self._before, after, centres)
+        column, row = (centres + 0.5).astype(int)
+        light = brightness.take(row * _SIDE + column, mode="clip")
         self._luma, self._before = luma, after
         quality[:3] /= unit**2
         quality[4:] *= unit
         grain = _median(quality[3]) + 1e-7
-        rigid, own, misfit = self._fit(points, shifts * unit, quality, grain)
+        rigid, own, misfit = self._fit(
+            points, shifts * unit, quality, grain, light / _median(light)
+        )
 
         head = rigid @ rigid_fields(face, self._rigid).reshape(RIGID, -1)
         face[2] += (rigid[[4, 5, 2]] * (-0.02, -0.02, 0.02)) @ face
@@ -113,12 +116,13 @@ def _median(values: Floats) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
-def _pyramid(luma: Pixels, square: Square) -> list[Floats]:
-    """The face at three sizes, each divided by its local mean so that light does not matter."""
+def _pyramid(luma: Pixels, square: Square) -> tuple[list[Floats], Floats]:
+    """The face at three sizes, each divided by its local mean; and that mean at the finest."""
     levels = [square.cut(luma, _SIDE, blur=0.7) + 1]
     for _ in COARSE_PATCHES:
         levels.append(cv2.pyrDown(levels[-1]))
-    return [level / cv2.blur(level, (9, 9)) for level in levels]
+    means = [cv2.blur(level, (13, 13)) for level in levels]
+    return [level / mean for level, mean in zip(levels, means, strict=True)], means[0]
 
 
 def _match_levels(

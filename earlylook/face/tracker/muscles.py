@@ -37,19 +37,19 @@ def _bump(x: Floats, y: Floats, width: float, height: float) -> Floats:
 
 
 def _brows(x: Floats, y: Floats) -> list[_Field]:
-    above_eyes, aside = ramp(y, -2, -22), np.abs(x)
-    forehead = above_eyes * _bump(x, np.minimum(y + 27, 0), 110, 22)
-    arches = above_eyes * _bump(aside - 42, y + 25, 30, 6)
-    knit = 0.55 * above_eyes * _bump(aside - 17, y + 22, 14, 13)
+    above_eyes, aside = ramp(y, -1.3, -22), np.abs(x)
+    forehead = above_eyes * _bump(x, np.minimum(y + 27, 0), 130, 28)
+    arches = above_eyes * _bump(aside - 42, y + 27, 36, 7)
+    knit = 0.5 * above_eyes * _bump(aside - 17, y + 22, 18, 11)
     found: list[_Field] = [
         (Group.BROWS, 0, forehead),
-        (Group.BROWS, 0, 0.35 * arches),
-        (Group.BROWS, 0, 0.42 * arches * np.clip(x / 22, -1, 1)),
+        (Group.BROWS, 0, 0.25 * arches),
+        (Group.BROWS, 0, 0.39 * arches * np.clip(x / 22, -1, 1)),
         (Group.BROWS, -knit * np.clip(x / 12, -1, 1), knit / 2),
     ]
     for end in (-58, -18, 18, 58):
-        spot = above_eyes * _bump(x - end, y + 23, 21, 16)
-        found += [(Group.BROW_DETAIL, 0, 0.17 * spot), (Group.BROW_DETAIL, 0.13 * spot, 0)]
+        spot = above_eyes * _bump(x - end, y + 23, 20, 14.5)
+        found += [(Group.BROW_DETAIL, 0, 0.28 * spot), (Group.BROW_DETAIL, 0.16 * spot, 0)]
     return found
 
 
@@ -58,24 +58,24 @@ def _mouth(x: Floats, y: Floats) -> list[_Field]:
     # Jumps from -1 to 1 across the middle of the lips, and fades out at their corners.
     slit = np.sign(below) * np.clip(1 - (x / 28) ** 2, 0, 1) ** 0.6
     lower_face = ramp(y, 44, 70)
-    jaw = ramp(below, -45, 45) * (1 - np.abs(slit)) + np.maximum(slit, 0)
-    corners = _bump(np.abs(x) - 30, y - 76, 20, 9.5)
+    jaw = ramp(below, -40, 40) * (1 - np.abs(slit)) + np.maximum(slit, 0)
+    corners = _bump(np.abs(x) - 30, y - 76, 17, 9.5)
     found: list[_Field] = [
-        (Group.MOUTH, 0, lower_face * _bump(x, 0 * y, 49, 1) * (1 + (y - 77) / 70)),
-        (Group.MOUTH, x / 50 * lower_face * _bump(x, y - 85, 35, 40), 0),
-        (Group.MOUTH, 0, 1.7 * jaw * _bump(x, 0 * y, 44, 1)),
-        (Group.MOUTH, 0, np.where(slit < 0, 0.27, 0.68) * slit * np.exp(-np.abs(below) / 40)),
-        (Group.MOUTH, 0.78 * side * corners, -0.42 * corners),
-        (Group.MOUTH, 0.25 * side * corners, 0),
+        (Group.MOUTH, 0, lower_face * _bump(x, 0 * y, 51, 1) * (1 + (y - 77) / 90)),
+        (Group.MOUTH, x / 42 * lower_face * _bump(x, y - 85, 35, 40), 0),
+        (Group.MOUTH, 0, 1.6 * jaw * _bump(x, 0 * y, 48, 1)),
+        (Group.MOUTH, 0, np.where(slit < 0, 0.24, 0.83) * slit * np.exp(-np.abs(below) / 36)),
+        (Group.MOUTH, 0.68 * side * corners, -0.32 * corners),
+        (Group.MOUTH, 0.14 * side * corners, 0),
         (Group.MOUTH, 0.3 * _bump(x, y - 78, 35, 20), 0),
         (Group.MOUTH, 0.5 * np.abs(side) * corners, -0.5 * side * corners),
     ]
     spots = [(_bump(x, y - 50, 22, 12), 0.06, 0.06)]
     for half in (x, -x):
         spots += [
-            (_bump(half - 30, y - 76, 17, 17), 0.12, 0.4),
-            (_bump(half - 11, y - 70, 17, 17) * (1 - np.maximum(slit, 0)), 0.12, 0.4),
-            (_bump(half - 11, y - 83, 17, 17) * (1 + np.minimum(slit, 0)), 0.12, 0.4),
+            (_bump(half - 30, y - 76, 15, 15), 0.12, 0.45),
+            (_bump(half - 11, y - 70, 15, 15) * (1 - np.maximum(slit, 0)), 0.12, 0.45),
+            (_bump(half - 11, y - 83, 15, 15) * (1 + np.minimum(slit, 0)), 0.12, 0.45),
             (_bump(half - 52, y - 45, 20, 22), 0.1, 0.1),
             (_bump(half - 35, y - 112, 28, 18), 0.1, 0.1),
         ]

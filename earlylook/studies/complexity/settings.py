@@ -11,7 +11,7 @@ SOCIAL = "social"
 PROVISIONAL_TOLERANCE = {"eyebrows": 0.08, "mouth": 0.2}
 """Percent of the eye distance per frame. Serves until a site has a reference.
 
-It is what a reference's rule gives for 20 public clips of adults: `python -m bench.tolerance`.
+It is what a reference's rule gives for 19 public clips of adults: `python -m bench.tolerance`.
 """
 TOLERANCE_PER_SD = 0.15
 
