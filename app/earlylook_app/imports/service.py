@@ -21,7 +21,7 @@ from earlylook_app.jobs.queue import keep_in_background
 from earlylook_app.kit.secrets import digest
 from earlylook_app.kit.text import fold
 from earlylook_app.participants.tables import Identity, LabelSource, Participant
-from earlylook_app.screenings.service import correct_ages
+from earlylook_app.screenings.ages import correct_ages
 
 ATTESTED = "attested-at-import"
 """Stands for the consent text's version, since this site did not show the text."""

@@ -10,7 +10,8 @@ from earlylook_app.imports.people import Line
 from earlylook_app.imports.tables import ImportedScreening, Visit
 from earlylook_app.jobs.queue import Priority
 from earlylook_app.participants.tables import Participant
-from earlylook_app.screenings.service import remeasure, set_age
+from earlylook_app.screenings.ages import set_age
+from earlylook_app.screenings.service import remeasure
 from earlylook_app.screenings.tables import Screening
 
 _FIELDS = {"visit": "name", "visit_date": "day", "age_months": "age_months", "age": "age"}

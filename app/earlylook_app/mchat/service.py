@@ -12,10 +12,10 @@ from earlylook_app.kit.language import Language, translatable
 from earlylook_app.kit.text import Entry
 from earlylook_app.mchat import wording
 from earlylook_app.mchat.tables import Mchat
-from earlylook_app.participants.ages import age_in_months
 from earlylook_app.participants.tables import Participant
 from earlylook_app.references.service import active
 from earlylook_app.screenings import service as screenings
+from earlylook_app.screenings.ages import date_from_today
 from earlylook_app.screenings.protocols import for_age
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
@@ -111,7 +111,5 @@ def enter_as_family(
     if None in entry.answers:
         raise Conflict(translatable("Please answer every question."))
     enter(db, caller, screening, entry)
-    # A link may be used weeks after it was made. A recording sets the day by itself.
-    if screening.revision == 0 and (born := screening.participant.identity.birth_date):
-        screening.day = caller.clinic.today
-        screenings.set_age(screening, age_in_months(born, screening.day))
+    if screening.revision == 0:  # A recording sets the day by itself.
+        date_from_today(caller, screening)

@@ -16,7 +16,7 @@ from earlylook_app.kit.errors import Conflict, NotFound, Refusal
 from earlylook_app.kit.text import BlankIsNone, Entry, Line, Name, fold
 from earlylook_app.participants.tables import Identity, LabelSource, Participant
 from earlylook_app.review.follow_ups import close_referrals
-from earlylook_app.screenings.service import correct_ages
+from earlylook_app.screenings.ages import correct_ages
 
 PAGE_SIZE = 25
 

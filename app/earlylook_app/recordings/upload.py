@@ -17,11 +17,11 @@ from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import insert_once
 from earlylook_app.kit.errors import Conflict, Refusal, TooLarge
 from earlylook_app.kit.text import Entry, Line
-from earlylook_app.participants.ages import age_in_months
 from earlylook_app.recordings import abandoned, takes
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Chunk, Recording, RecordingState
 from earlylook_app.screenings import service as screenings
+from earlylook_app.screenings.ages import date_from_today
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
 
@@ -111,19 +111,12 @@ def register(
             settings=entry.settings,
             tap=entry.face and entry.face.model_dump(),
         )
-        if entry.step and not takes.counting(earlier):
-            _date_from_first_recording(caller, screening)
+        if entry.step and screening.finished_at is None and not takes.counting(earlier):
+            date_from_today(caller, screening)
     recording = takes.get(db, screening, recording_id)
     if recording.step != entry.step:
         raise Conflict("This recording was begun for another step.")
     return recording
-
-
-def _date_from_first_recording(caller: Caller, screening: Screening) -> None:
-    """A screening may be set up days before it is filmed, and norms go by age."""
-    if screening.finished_at is None and (born := screening.participant.identity.birth_date):
-        screening.day = caller.clinic.today
-        screenings.set_age(screening, age_in_months(born, screening.day))
 
 
 def _bytes_held(db: Session, which: ColumnElement[bool]) -> int:

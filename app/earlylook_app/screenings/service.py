@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from earlylook.protocol import Step
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
-from earlylook_app.imports.tables import ImportedScreening, Visit
 from earlylook_app.jobs.queue import Priority, enqueue
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import changed
@@ -193,26 +192,3 @@ def remeasure(db: Session, screening: Screening, priority: Priority = Priority.w
     if screening.finished_at:
         screening.state, screening.error = ScreeningState.analysing, None
     enqueue(db, MEASURE, screening.id, priority, revision=screening.revision)
-
-
-def set_age(screening: Screening, months: float) -> None:
-    if months < screening.age_months:
-        screening.participant.identity.screened_at_months = 0  # They may be due again.
-    screening.age_months = months
-
-
-def correct_ages(db: Session, participant: Participant) -> None:
-    """Follow a corrected date of birth."""
-    if (birth_date := participant.identity.birth_date) is None:
-        return
-    # These came with an age alone: their `day` is that of the import.
-    undated = select(ImportedScreening.screening_id).join(Visit).where(Visit.day.is_(None))
-    fixed = set(db.scalars(undated.where(Visit.participant_id == participant.id)))
-    for screening in of_participants(db, [participant]):
-        age = age_in_months(birth_date, screening.day)
-        if age < 0:
-            raise Refusal(f"The date of birth is after a screening, on {screening.day}.")
-        if age != screening.age_months and screening.id not in fixed:
-            set_age(screening, age)
-            if screening.revision and not screening.erased:
-                remeasure(db, screening)
