@@ -3,7 +3,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Header, Query, Response
 
-from earlylook_app.cohorts import checking, grants, runs, selection, service
+from earlylook_app.cohorts import checking, grants, retracking, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort, Watched
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.kit.text import View
@@ -61,7 +61,7 @@ def screenings_to_check(
 @research_staff
 def track_again(db: Db, me: Me, cohort: ThisCohort) -> int:
     """Track the study's older videos with today's tracker. Gives the number of screenings."""
-    return checking.track_again(db, me, cohort.filter.study)
+    return retracking.track_again(db, me, cohort.filter.study)
 
 
 @router.put("/research/screenings/{screening_id}/exclusion", status_code=204)

@@ -1,10 +1,10 @@
-"""Checking a cohort's recordings blind to diagnosis: excluding them, or tracking them again."""
+"""Checking a cohort's recordings blind to diagnosis, and excluding them."""
 
 from collections.abc import Sequence
 from datetime import date
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
@@ -13,16 +13,12 @@ from earlylook_app.cohorts import grants, selection
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.tables import Exclusion
 from earlylook_app.cohorts.visits import Visit, may_be_studied
-from earlylook_app.jobs import queue
-from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.errors import Forbidden, NotFound
 from earlylook_app.kit.text import Entry, Name, View
 from earlylook_app.participants.tables import Identity, Participant
-from earlylook_app.recordings.tables import Recording, RecordingState
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
 
-TRACK_AGAIN = "track_again"
 PAGE_SIZE = 100
 
 
@@ -98,39 +94,3 @@ def include(db: Session, caller: Caller, screening: Screening) -> None:
 
 def forget(db: Session, screening: Screening) -> None:
     db.execute(delete(Exclusion).filter_by(screening_id=screening.id))
-
-
-def older_takes(db: Session, *which: ColumnElement[bool]) -> Sequence[Recording]:
-    """Videos that an earlier tracker followed. A signed screening stays as it was signed."""
-    from earlylook.face.tracker import VERSION
-
-    older = (
-        select(Recording)
-        .join(Screening)
-        .where(
-            Recording.state == RecordingState.tracked,
-            Recording.step.is_not(None),
-            Recording.chunk_count > 0,
-            Recording.capture["video_seconds"].as_float().is_not(None),
-            Recording.capture["tracker"].as_string() != VERSION,
-            Screening.signed_at.is_(None),
-            Screening.erase_at.is_(None),
-        )
-    )
-    return db.scalars(older.where(*which)).all()
-
-
-def to_track_again(db: Session, caller: Caller, study: str) -> set[UUID]:
-    asked = select(Job.subject_id).where(Job.task == TRACK_AGAIN, Job.state.in_(queue.UNFINISHED))
-    own = (Screening.clinic_id == caller.clinic.id, Screening.study == study)
-    return {take.screening_id for take in older_takes(db, *own, Screening.id.not_in(asked))}
-
-
-def track_again(db: Session, caller: Caller, study: str) -> int:
-    """Returns the number of screenings."""
-    waiting = to_track_again(db, caller, study)
-    for screening_id in waiting:
-        # Behind the tracking that it asks for, so each result stands until its own turn comes.
-        queue.enqueue(db, TRACK_AGAIN, screening_id, queue.Priority.background).priority += 1
-    audit.record(db, caller, "Asked for older recordings to be tracked again", detail=study)
-    return len(waiting)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from earlylook.studies import STUDIES, get_study
 from earlylook_app.analyses.groups import categories
 from earlylook_app.clinics import directory
-from earlylook_app.cohorts import across, checking, grants, runs, selection, service
+from earlylook_app.cohorts import across, checking, grants, retracking, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort
 from earlylook_app.cohorts.filter import first_study
 from earlylook_app.cohorts.requests import checked
@@ -74,7 +74,7 @@ def cohort_page(page: Page, site: ThisSite, me: Me, cohort: ThisCohort) -> Respo
         flow=chosen.flow,
         simulated=any(visit.simulated for visit in chosen.visits),
         categories=categories(chosen.visits),
-        older=len(checking.to_track_again(page.db, me, study.key)),
+        older=len(retracking.to_track_again(page.db, me, study.key)),
         sight=grants.of(page.db, me),
     )
 
@@ -89,7 +89,7 @@ def remove(page: Page, me: Me, cohort: ThisCohort) -> Response:
 @router.post("/cohorts/{cohort_id}/track-again")
 @research_staff
 def track_again(page: Page, me: Me, cohort: ThisCohort) -> Response:
-    checking.track_again(page.db, me, cohort.filter.study)
+    retracking.track_again(page.db, me, cohort.filter.study)
     return page.redirect(f"/research/cohorts/{cohort.id}", "Tracking again, in the background.")
 
 

@@ -1,6 +1,6 @@
 from sqlalchemy.orm import Session
 
-from earlylook_app.cohorts import checking
+from earlylook_app.cohorts import retracking
 from earlylook_app.jobs.queue import Priority
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Save, Task
@@ -11,10 +11,10 @@ from earlylook_app.site import Site
 
 def _track_again(site: Site, job: Job, progress: Progress) -> Save:
     def save(db: Session) -> None:
-        for take in checking.older_takes(db, Screening.id == job.subject_id):
+        for take in retracking.older_takes(db, Screening.id == job.subject_id):
             queue_tracking(db, take, Priority.background)
 
     return save
 
 
-TASKS = (Task(checking.TRACK_AGAIN, _track_again),)
+TASKS = (Task(retracking.TRACK_AGAIN, _track_again),)

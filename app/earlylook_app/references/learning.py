@@ -1,4 +1,4 @@
-"""Freezing references, training and validating models, and exchanging them as files."""
+"""Freezing references and training models."""
 
 from collections.abc import Callable, Sequence
 from uuid import uuid4
