@@ -3,25 +3,16 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from earlylook.errors import EarlylookError
 from earlylook_app.commands.options import Data, settings_for
 
-if TYPE_CHECKING:
-    from earlylook_app.kit.settings import Settings
-
 DespiteDamage = Annotated[
     bool, typer.Option("--despite-damage", help="Go on without files that are damaged or missing.")
 ]
-
-
-def _where_the_key_is(settings: "Settings") -> str:
-    from earlylook_app.kit.keys import key_file
-
-    return "EARLYLOOK_SITE_KEY" if settings.site_key else str(key_file(settings))
 
 
 def _say_left_out(damaged: list[str]) -> None:
@@ -41,6 +32,7 @@ def backup(
     """Copy a site, running or not. The site key is left out."""
     from earlylook_app.backups.arrival import some_of
     from earlylook_app.backups.backup import back_up
+    from earlylook_app.kit.keys import where_the_key_is
     from earlylook_app.site import Site
 
     with settings_for(data) as settings:
@@ -51,7 +43,7 @@ def backup(
         f"Backed up {tally.rows:,} rows and {tally.files:,} files to {to}. "
         f"New files: {tally.copied:,} ({tally.copied_bytes / 1e6:,.1f} MB).\n"
         "The backup does not hold the site key, and cannot be opened without it. Copy the line in "
-        f"{_where_the_key_is(settings)} into a password manager, or print it, and keep that apart "
+        f"{where_the_key_is(settings)} into a password manager, or print it, and keep that apart "
         f"from the backup. Its fingerprint begins {site.key.fingerprint[:8]}."
     )
     if tally.lost:
@@ -125,6 +117,7 @@ def move(data: Data, despite_damage: DespiteDamage = False) -> None:
 
 def rotate_key(data: Data) -> None:
     """Give a stopped site a new key: a random one, or EARLYLOOK_NEW_SITE_KEY."""
+    from earlylook_app.kit.keys import where_the_key_is
     from earlylook_app.rotation import rotate
 
     with settings_for(data) as settings:
@@ -136,7 +129,7 @@ def rotate_key(data: Data) -> None:
     if settings.site_key:
         print("Set EARLYLOOK_SITE_KEY to the new key on every machine, and start the site.")
     else:
-        print(f"Keep a copy of {_where_the_key_is(settings)}, and put it on every other machine.")
+        print(f"Keep a copy of {where_the_key_is(settings)}, and put it on every other machine.")
     print(
         "Make a new backup now. Older backups open only with the old key, so keep that with care."
     )

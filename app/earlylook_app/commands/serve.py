@@ -27,7 +27,7 @@ Https = Annotated[
 def greeting(site: "Site", own_address: str) -> str:
     """With the link that makes the first administrator, until there is one."""
     from earlylook_app.accounts.invitations import invite_founder
-    from earlylook_app.kit.keys import key_file
+    from earlylook_app.kit.keys import where_the_key_is
 
     if site.demo:
         raise EarlylookError(
@@ -40,7 +40,7 @@ def greeting(site: "Site", own_address: str) -> str:
     with site.sessions.begin() as db:
         link = invite_founder(db)
     if link:
-        key = "EARLYLOOK_SITE_KEY" if site.settings.site_key else key_file(site.settings)
+        key = where_the_key_is(site.settings)
         lines += [
             f"Create the administrator with this one-time link:\n  {address}{link}",
             f"Keep a copy of {key} somewhere safe, apart from the data.\n"

@@ -68,6 +68,10 @@ def key_file(settings: Settings) -> Path:
     return settings.data / "site.key"
 
 
+def where_the_key_is(settings: Settings) -> str:
+    return "EARLYLOOK_SITE_KEY" if settings.site_key else str(key_file(settings))
+
+
 def new_key() -> Key:
     return Key(os.urandom(KEY_BYTES))
 
