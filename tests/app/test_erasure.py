@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
@@ -7,8 +6,6 @@ from sqlalchemy import delete, select, update
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.cohorts import checking
 from earlylook_app.erasure import service as erasure
-from earlylook_app.jobs import queue
-from earlylook_app.jobs.catalogue import TASKS
 from earlylook_app.jobs.scheduler import queue_housekeeping
 from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
@@ -16,6 +13,7 @@ from earlylook_app.recordings.tables import Recording
 from earlylook_app.results.tables import Result
 from earlylook_app.screenings.service import remeasure
 from earlylook_app.screenings.tables import Screening
+from tests.races import another_worker, unsaved_job
 from tests.site import (
     add_child,
     make_link,
@@ -105,26 +103,11 @@ def test_a_measurement_that_ends_during_an_erasure_leaves_no_result(site, filmed
     with site.sessions.begin() as db:
         screening = db.scalars(select(Screening)).one()
         remeasure(db, screening)
-    with site.sessions.begin() as db:
-        job = queue.claim(db, timedelta(minutes=5))
-    save = TASKS[job.task].run(site, job, lambda share: None)
-    with site.sessions.begin() as db:
         db.execute(delete(Result))  # As before a screening's first result.
 
-    def end_the_job():
-        with site.sessions.begin() as db:
-            save(db)
-
-    with ThreadPoolExecutor(1) as pool:
-        ending = []
-
-        def late_in_the_erasure(db, screening):
-            ending.append(pool.submit(end_the_job))
-            wait(ending, timeout=0.5)
-
-        monkeypatch.setattr(checking, "forget", late_in_the_erasure)
+    with another_worker(site, unsaved_job(site)) as start:
+        monkeypatch.setattr(checking, "forget", lambda *_: start())  # Late in the erasure.
         erasure.erase(site, screening.id)
-        ending[0].result()
 
     with site.sessions() as db:
         assert db.scalar(select(Result)) is None

@@ -6,12 +6,17 @@ from functools import cache
 
 import av
 import pytest
+from sqlalchemy import delete, select
 
 from earlylook_app.jobs.scheduler import queue_housekeeping
+from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
+from earlylook_app.recordings import abandoned
 from earlylook_app.recordings.tables import Recording
+from earlylook_app.recordings.takes import TRACK
 from earlylook_app.screenings.tables import Screening
 from tests.clinic import change_row, in_days, sign, with_mchat
+from tests.races import another_worker, unsaved_job
 from tests.site import (
     SAMPLE,
     SHORT_STEPS,
@@ -72,6 +77,20 @@ def test_a_cut_off_take_is_used_at_finishing_and_its_rest_still_gets_in(site, cl
     ok(put_chunk(clinician, recording, 2, seconds_of_video()[2], spans(3)))
     ok(clinician.post(f"{recording}/complete", json={"chunks": 3, "spans": spans(3)}))
     assert share_measured(site, clinician, screening) > 0.9
+
+
+def test_a_browser_that_returns_just_as_its_take_is_tracked_can_send_the_rest(site, clinician):
+    screening = start_screening(clinician)
+    recording = cut_off_take(clinician, screening, 1)
+    ok(clinician.post(f"/api{screening}/finish"))
+    with site.sessions.begin() as db:
+        db.execute(delete(Job).where(Job.task != TRACK))
+
+    with another_worker(site, unsaved_job(site)) as start, site.sessions.begin() as db:
+        abandoned.reopen(db, db.scalars(select(Recording)).one())
+        start()
+
+    ok(put_chunk(clinician, recording, 1, seconds_of_video()[1], spans(2)))
 
 
 def test_a_night_between_two_movies_is_on_the_report(site, clinician):

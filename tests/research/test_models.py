@@ -1,7 +1,7 @@
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from earlylook.models.model import HeldOut
 from earlylook.progress import silent
@@ -9,11 +9,11 @@ from earlylook.studies import get_study
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.requests import Source
 from earlylook_app.erasure import service as erasure
-from earlylook_app.jobs.tables import Job
 from earlylook_app.kit.clock import now
 from earlylook_app.references import forgetting, learning, service
 from earlylook_app.results.tables import Result
 from earlylook_worker.runner import run_next
+from tests.races import another_worker
 from tests.research.people import screenings, withdraw
 from tests.site import add_clinic, add_user, client_for, make_site, ok, run_jobs
 
@@ -141,17 +141,16 @@ def test_a_model_made_of_peoples_values_goes_when_one_of_them_leaves(lab, monkey
 def test_two_workers_that_forget_at_once_bring_nobody_back(lab):
     clinic_id, first, second = lab.user.clinic_id, *list(trained_on(lab))[:2]
 
-    def forget_the_second():
-        with lab.site.sessions.begin() as db:
-            db.execute(update(Job).values(progress=1))  # A job's first write takes SQLite's lock.
-            forgetting.forget(db, clinic_id, {second}, "complexity")
+    def forget(pseudonym, db):
+        forgetting.forget(db, clinic_id, {pseudonym}, "complexity")
+        db.flush()
 
-    with ThreadPoolExecutor(1) as pool:
-        with lab.site.sessions.begin() as db:
-            forgetting.forget(db, clinic_id, {first}, "complexity")
-            db.flush()
-            wait([other := pool.submit(forget_the_second)], timeout=1)
-        other.result()
+    with (
+        another_worker(lab.site, partial(forget, second)) as start,
+        lab.site.sessions.begin() as db,
+    ):
+        forget(first, db)
+        start()
 
     people = trained_on(lab)
     assert (people[first].trial, people[second].trial) == (None, None)

@@ -28,7 +28,8 @@ SET_UP_TEST_SECONDS = 3
 
 
 def _still_wanted(db: Session, job: Job) -> Recording | None:
-    recording = db.get(Recording, job.subject_id)
+    """Locked, so that a take that is being opened again is not marked as finished."""
+    recording = db.get(Recording, job.subject_id, with_for_update={"key_share": True})
     return recording if recording and recording.run == job.arguments["run"] else None
 
 
