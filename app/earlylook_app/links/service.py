@@ -6,12 +6,11 @@ from typing import Annotated
 from uuid import UUID
 
 from pydantic import Field
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, joinedload
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
-from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.errors import NotFound
 from earlylook_app.kit.language import Language, translatable
@@ -66,16 +65,23 @@ def create(db: Session, caller: Caller, screening: Screening, entry: NewLink) ->
     return link, f"/link/{secret}"
 
 
+_BY_DIGEST = (
+    select(Link)
+    .where(Link.digest == bindparam("digest"))
+    .options(joinedload(Link.screening).joinedload(Screening.clinic, innerjoin=True))
+)
+
+
 def find(db: Session, secret: str) -> Link | None:
     """Changes nothing, so a mail scanner or a message preview uses nothing up."""
-    link = db.scalar(select(Link).where(Link.digest == digest(secret)))
+    link = db.scalar(_BY_DIGEST, {"digest": digest(secret)})
     if link is None or link.revoked_at or (link.expired and not link.at_home):
         return None
     return link
 
 
-def holder(db: Session, link: Link) -> Caller:
-    clinic = db.get_one(Clinic, link.screening.clinic_id)
+def holder(link: Link) -> Caller:
+    clinic = link.screening.clinic
     name = "Family, by link" if link.at_home else "Family, on a clinic tablet"
     return Caller(clinic, name, None, screening_id=link.screening_id, may_record=not link.expired)
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from earlylook_app.imports.tables import ImportedScreening
@@ -55,10 +55,21 @@ def _use_what_arrived(db: Session, take: Recording) -> None:
             discard_chunks(db, take)
 
 
+_HEARD = (
+    update(Recording)
+    .where(Recording.id == bindparam("take"))
+    .values(heard_at=bindparam("at"))
+    .returning(Recording.state, Recording.given_up, Recording.run)
+)
+
+
 def reopen(db: Session, take: Recording) -> None:
     """Takes the recording's lock first, so that it cannot be given up in between."""
-    db.execute(update(Recording).filter_by(id=take.id).values(heard_at=now()))
-    db.refresh(take)
+    db.flush()
+    locked = db.connection().execute(_HEARD, {"take": take.id, "at": now()}).one()
+    # Completing, giving up and reopening each change one of these.
+    if tuple(locked) != (take.state, take.given_up, take.run):
+        db.refresh(take)
     if take.given_up:
         take.given_up, take.state, take.error = False, RecordingState.uploading, None
         take.chunk_count = take.playback_bytes = None

@@ -11,7 +11,7 @@ from earlylook_app.kit.text import View
 from earlylook_app.recordings import faces, playback, takes, upload
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording, RecordingState
-from earlylook_app.screenings.dependencies import ThisScreening
+from earlylook_app.screenings.dependencies import ThisScreening, unblocked
 from earlylook_app.site import Site
 from earlylook_app.web.access import Me, clinical_staff, with_the_child
 from earlylook_app.web.context import BINARY_BODY, Body, Db, ThisSite
@@ -19,8 +19,8 @@ from earlylook_app.web.context import BINARY_BODY, Body, Db, ThisSite
 router = APIRouter(prefix="/screenings/{screening_id}/recordings", tags=["Recordings"])
 
 
-def _recording(db: Db, screening: ThisScreening, recording_id: UUID) -> Recording:
-    return takes.get(db, screening, recording_id)
+def _recording(db: Db, me: Me, screening_id: UUID, recording_id: UUID) -> Recording:
+    return takes.get(db, unblocked(db, me, screening_id), recording_id)
 
 
 ThisRecording = Annotated[Recording, Depends(_recording)]
@@ -82,7 +82,8 @@ def put_chunk(
     db: Db,
     content: Body,
     me: Me,
-    recording: ThisRecording,
+    screening_id: UUID,
+    recording_id: UUID,
     number: Annotated[int, Path(ge=0, lt=upload.MAX_CHUNKS)],
     x_checksum_sha256: Annotated[str, Header()],
     x_spans: Annotated[str | None, Header()] = None,
@@ -91,9 +92,11 @@ def put_chunk(
 
     With `X-Spans`, the spans so far as JSON, a recording that is never completed is still measured.
     """
-    upload.require_room(db, me, recording, number)
-    upload.add_chunk(site, db, recording, number, x_checksum_sha256, content)
+    # The busiest route finds its rows and commits in this one thread, holding the lock briefly.
+    recording = _recording(db, me, screening_id, recording_id)
+    upload.add_chunk(site, db, recording, number, x_checksum_sha256, content, by_family=not me.role)
     upload.note_spans(recording, x_spans)
+    db.commit()
 
 
 @router.post("/{recording_id}/complete")

@@ -5,7 +5,7 @@ import json
 from uuid import UUID
 
 from pydantic import Field, JsonValue, StrictInt, TypeAdapter, ValidationError, field_validator
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from earlylook.face.track import Span
@@ -119,42 +119,54 @@ def register(
     return recording
 
 
-def _bytes_held(db: Session, which: ColumnElement[bool]) -> int:
-    return db.scalar(select(func.sum(Chunk.size)).join(Recording).where(which)) or 0
-
-
 def _require_unfinished(db: Session, recording: Recording, number: int) -> None:
     finished = recording.state is not RecordingState.uploading and not recording.given_up
     if finished and db.get(Chunk, (recording.id, number)) is None:
         raise ChunkConflict("This recording is already complete.")
 
 
-def require_room(db: Session, caller: Caller, recording: Recording, number: int) -> None:
-    """Whoever has a link must not be able to fill the disk."""
-    if caller.role is None and db.get(Chunk, (recording.id, number)) is None:
-        held = _bytes_held(db, Recording.screening_id == recording.screening_id)
-        if held >= MAX_FAMILY_BYTES:
-            raise TooLarge(f"A screening may hold {MAX_FAMILY_BYTES // 2**30} GB. Start a new one.")
+_own, _bytes = Chunk.recording_id == bindparam("take"), select(func.sum(Chunk.size))
+_HELD = select(
+    select(Chunk.sha256).where(_own, Chunk.number == bindparam("number")).scalar_subquery(),
+    _bytes.where(_own).scalar_subquery(),
+    _bytes.join(Recording)
+    .where(Recording.screening_id == bindparam("screening"))
+    .scalar_subquery(),
+)
+"""The checksum that a number has, and the bytes in the recording and in its screening."""
 
 
 def add_chunk(
-    site: Site, db: Session, recording: Recording, number: int, sha256: str, content: bytes
+    site: Site,
+    db: Session,
+    recording: Recording,
+    number: int,
+    sha256: str,
+    content: bytes,
+    *,
+    by_family: bool = False,
 ) -> None:
     sha256 = sha256.lower()
     if hashlib.sha256(content).hexdigest() != sha256:
         raise ChecksumMismatch(number)
-    if db.get(Chunk, (recording.id, number)) is None:
+    which = {"take": recording.id, "number": number, "screening": recording.screening_id}
+    arrived, in_recording, in_screening = db.execute(_HELD, which).one()
+    if arrived is None:
+        # Whoever has a link must not be able to fill the disk.
+        if by_family and (in_screening or 0) >= MAX_FAMILY_BYTES:
+            raise TooLarge(f"A screening may hold {MAX_FAMILY_BYTES // 2**30} GB. Start a new one.")
         _require_unfinished(db, recording, number)
-        if _bytes_held(db, Recording.id == recording.id) + len(content) > MAX_RECORDING_BYTES:
+        if (in_recording or 0) + len(content) > MAX_RECORDING_BYTES:
             raise TooLarge(f"A recording may be {MAX_RECORDING_BYTES // 2**30} GB at most.")
         RecordingFiles(site, recording).put_chunk(number, sha256, content)
         abandoned.reopen(db, recording)
         # Again under the lock, since it may have been completed while the file was written.
         _require_unfinished(db, recording, number)
-        insert_once(
-            db, Chunk, recording_id=recording.id, number=number, size=len(content), sha256=sha256
-        )
-    if db.get_one(Chunk, (recording.id, number)).sha256 != sha256:
+        row = {"recording_id": recording.id, "number": number, "size": len(content)}
+        if insert_once(db, Chunk, sha256=sha256, **row):
+            return
+        arrived = db.get_one(Chunk, (recording.id, number)).sha256
+    if arrived != sha256:
         raise ChunkConflict(f"A different chunk {number} has already arrived.")
 
 

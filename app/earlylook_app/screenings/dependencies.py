@@ -17,10 +17,11 @@ AnyScreening = Annotated[Screening, Depends(_any_screening)]
 """Even a blocked or erased one: only for what stays in the chart."""
 
 
-async def _unblocked(screening: AnyScreening) -> Screening:
+def unblocked(db: Db, me: Me, screening_id: UUID) -> Screening:
+    screening = service.get(db, me, screening_id)
     service.require_unblocked(screening)
     return screening
 
 
-ThisScreening = Annotated[Screening, Depends(_unblocked)]
+ThisScreening = Annotated[Screening, Depends(unblocked)]
 """The screening in the path, if the caller may see it."""

@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, Index, String
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from earlylook.protocol import Protocol
+from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.database import Base, Created, Id, Json
 from earlylook_app.kit.language import Language
 from earlylook_app.participants.ages import ADULT_MONTHS
@@ -58,6 +59,7 @@ class Screening(Base):
     """Once set, nothing but a signed report can be reached."""
     erased: Mapped[bool] = mapped_column(default=False)
 
+    clinic: Mapped[Clinic] = relationship(viewonly=True)
     participant: Mapped[Participant] = relationship()
 
     @property

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
@@ -17,7 +18,7 @@ from earlylook_app.kit.errors import Forbidden, NotSignedIn
 from earlylook_app.kit.secrets import digest
 from earlylook_app.links import service as links
 from earlylook_app.site import Site
-from earlylook_app.web.context import Db, ThisSite, client_address, get_cookie, site_of
+from earlylook_app.web.context import Db, client_address, get_cookie, site_of
 from earlylook_app.web.rates import count_request
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
@@ -89,12 +90,12 @@ def _signed_in(request: Request, site: Site, db: Session) -> Caller | None:
     return None
 
 
-def _identify(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Caller | None:
+def _identify(request: Request, site: Site, db: Session, bearer: Bearer) -> Caller | None:
     if secret := request.path_params.get("link_secret"):
         if (link := links.find(db, secret)) is None:
             raise links.LinkClosed
         request.state.link = link
-        return links.holder(db, link)
+        return links.holder(link)
     if bearer:
         return tokens.bearer(db, bearer.credentials)
     caller = _signed_in(request, site, db)
@@ -103,12 +104,12 @@ def _identify(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Calle
         and (secret := get_cookie(request, LINK_COOKIE))
         and (link := links.find(db, secret))
     ):
-        return links.holder(db, link)
+        return links.holder(link)
     return caller
 
 
-def _counted(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Caller | None:
-    caller = None
+def _counted(request: Request, db: Session, bearer: Bearer) -> Caller | None:
+    site, caller = site_of(request), None
     try:
         caller = _identify(request, site, db, bearer)
     finally:
@@ -118,10 +119,9 @@ def _counted(request: Request, site: ThisSite, db: Db, bearer: Bearer) -> Caller
     return caller
 
 
-MaybeCaller = Annotated[Caller | None, Depends(_counted)]
-
-
-async def _known(caller: MaybeCaller) -> Caller:
+async def _known(request: Request) -> Caller:
+    """As `enforce_rule` found them. FastAPI would walk a dependency's whole tree at each use."""
+    caller: Caller | None = request.state.caller
     if caller is None:
         raise NotSignedIn("Please sign in.")
     return caller
@@ -136,10 +136,11 @@ def _is_scraper(site: Site, bearer: HTTPAuthorizationCredentials | None) -> bool
     return hmac.compare_digest(digest(bearer.credentials), digest(token.get_secret_value()))
 
 
-async def enforce_rule(request: Request, caller: MaybeCaller, bearer: Bearer) -> None:
-    request.state.caller = caller
+async def enforce_rule(request: Request, db: Db, bearer: Bearer) -> None:
+    """The first dependency of every route."""
+    request.state.caller = caller = await run_in_threadpool(_counted, request, db, bearer)
     rule = rule_of(request.scope["endpoint"]) or Rule()
     if not (rule.allows(caller) or (rule.scrapers and _is_scraper(site_of(request), bearer))):
-        if (await _known(caller)).handed_over:
+        if (await _known(request)).handed_over:
             raise DeviceLocked("This device is locked to one screening until staff unlock it.")
         raise Forbidden("Your role does not allow this.")

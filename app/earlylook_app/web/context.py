@@ -43,7 +43,8 @@ def _finish(db: Session, commit: bool) -> None:
             db.commit()
 
 
-async def _transaction(site: ThisSite) -> AsyncIterator[Session]:
+async def _transaction(request: Request) -> AsyncIterator[Session]:
+    site = site_of(request)
     turns, db, succeeded = _turns_at_the_database(site), site.sessions(), False
     await turns.acquire()
     try:
@@ -75,8 +76,8 @@ async def away_from_the_database(site: Site, db: Session) -> AsyncIterator[None]
             await turns.acquire()
 
 
-async def _body(request: Request, site: ThisSite, db: Db) -> bytes:
-    async with away_from_the_database(site, db):
+async def _body(request: Request, db: Db) -> bytes:
+    async with away_from_the_database(site_of(request), db):
         return await request.body()
 
 

@@ -7,8 +7,8 @@ from fastapi import Request, Response
 from earlylook_app.kit.errors import Forbidden
 from earlylook_app.kit.language import translatable
 from earlylook_app.kit.secrets import digest, new_secret
-from earlylook_app.web.access import Bearer, MaybeCaller
-from earlylook_app.web.context import Db, ThisSite, get_cookie, read_form, set_cookie
+from earlylook_app.web.access import Bearer
+from earlylook_app.web.context import Db, get_cookie, read_form, set_cookie, site_of
 
 COOKIE = "csrf"
 
@@ -29,18 +29,15 @@ def remember(request: Request, response: Response, token: str) -> None:
         set_cookie(request, response, COOKIE, token)
 
 
-async def enforce_csrf(
-    request: Request, site: ThisSite, db: Db, bearer: Bearer, caller: MaybeCaller
-) -> None:
+async def enforce_csrf(request: Request, db: Db, bearer: Bearer) -> None:
     # A browser never adds a bearer token by itself.
-    if request.method in ("GET", "HEAD", "OPTIONS") or (bearer and caller):
+    if request.method in ("GET", "HEAD", "OPTIONS") or (bearer and request.state.caller):
         return
     # Sibling hosts and ports can plant cookies, so the token alone would not do.
     if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         raise ForgedRequest
     expected = get_cookie(request, COOKIE)
-    sent = request.headers.get("X-CSRF-Token") or (await read_form(request, site, db)).get(
-        "csrf_token"
-    )
+    sent: object = request.headers.get("X-CSRF-Token")
+    sent = sent or (await read_form(request, site_of(request), db)).get("csrf_token")
     if not expected or not hmac.compare_digest(digest(expected), digest(str(sent))):
         raise ForgedRequest
