@@ -19,10 +19,11 @@ from earlylook_app.clinics.directory import at_command_line, named
 from earlylook_app.cohorts import selection
 from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.filter import Filter
-from earlylook_app.cohorts.requests import Source, checked
+from earlylook_app.cohorts.requests import Source
 from earlylook_app.commands.options import open_existing_site
 from earlylook_app.exports import service as exports
 from earlylook_app.exports.writing import write_folder
+from earlylook_app.kit.checking import checked
 from earlylook_app.references import exchanging, learning, remeasuring, validating
 from earlylook_app.references import service as references
 from earlylook_app.references.tables import StoredReference, StoredValidation

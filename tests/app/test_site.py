@@ -4,12 +4,13 @@ import io
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import text
 
 from earlylook.errors import EarlylookError
-from earlylook_app.kit import vault
+from earlylook_app.kit import schema, vault
 from earlylook_app.kit.database import Base
 from tests.site import make_site
 
@@ -20,6 +21,10 @@ def test_the_migrations_make_the_tables_that_the_code_declares(site):
 
 
 @pytest.mark.parametrize("stack", ["laptop"], indirect=True)
+def test_the_newest_migration_by_file_name_is_alembics_head():
+    assert ScriptDirectory.from_config(schema.migration_config()).get_heads() == [schema.head()]
+
+
 def test_only_the_owner_can_read_the_key_and_database(site):
     for name in ("site.key", "earlylook.sqlite"):
         assert (site.settings.data / name).stat().st_mode & 0o077 == 0

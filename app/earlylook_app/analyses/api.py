@@ -3,12 +3,17 @@ from uuid import UUID
 
 from fastapi import APIRouter, Response
 
-from earlylook.analysis import Analysis
-from earlylook_app.analyses import files, service
+from earlylook.analysis import Analysis, Chart
+from earlylook_app.analyses import service
+from earlylook_app.analyses.files import all_files, as_csv, as_pdf
 from earlylook_app.cohorts import runs
 from earlylook_app.cohorts.dependencies import ThisCohort
 from earlylook_app.cohorts.requests import Source
+from earlylook_app.exports.download import download
+from earlylook_app.exports.writing import zipped
+from earlylook_app.kit.errors import NotFound
 from earlylook_app.kit.text import View
+from earlylook_app.results.api import svg_response
 from earlylook_app.web.access import Me, research_staff
 from earlylook_app.web.context import Db
 
@@ -50,4 +55,17 @@ def analysis_file(db: Db, me: Me, analysis_id: UUID, name: str) -> Response:
     """`report.pdf`, `all.zip`, or an item's key with `.csv` or `.svg`."""
     analysis = get_analysis(db, me, analysis_id)
     db.commit()  # Hold no lock while typesetting.
-    return files.serve(analysis, name)
+    return serve(analysis, name)
+
+
+def serve(analysis: Analysis, name: str) -> Response:
+    if name == "all.zip":
+        return download("earlylook-analysis.zip", "application/zip", zipped(all_files(analysis)))
+    if name == "report.pdf":
+        return download(name, "application/pdf", [as_pdf(analysis)])
+    for item in analysis.items:
+        if name == f"{item.key}.csv":
+            return download(name, "text/csv", [as_csv(item)])
+        if name == f"{item.key}.svg" and isinstance(item, Chart):
+            return svg_response(item.svg)
+    raise NotFound("There is no such file.")

@@ -6,7 +6,8 @@ from earlylook_app.analyses import api, service
 from earlylook_app.cohorts import runs
 from earlylook_app.cohorts.dependencies import ThisCohort
 from earlylook_app.cohorts.pages import cohort_page
-from earlylook_app.cohorts.requests import checked, from_form
+from earlylook_app.cohorts.requests import from_form
+from earlylook_app.kit.checking import checked
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.web.access import Me, research_staff
 from earlylook_app.web.context import ThisSite

@@ -9,7 +9,7 @@ from earlylook_app.clinics import directory
 from earlylook_app.cohorts import across, checking, grants, retracking, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort
 from earlylook_app.cohorts.filter import first_study
-from earlylook_app.cohorts.requests import checked
+from earlylook_app.kit.checking import checked
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.recordings import takes
 from earlylook_app.results import service as results

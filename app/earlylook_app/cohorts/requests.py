@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from earlylook.cohort import Member, UnfitCohort
 from earlylook.studies import get_study
@@ -13,10 +13,8 @@ from earlylook_app.cohorts import selection
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.members import members
 from earlylook_app.cohorts.tables import Cohort
-from earlylook_app.kit.errors import Refusal
 from earlylook_app.kit.text import Entry, Line
 from earlylook_app.site import Site
-from earlylook_app.web.page import Entered, describe
 
 
 class Options(Entry):
@@ -58,10 +56,3 @@ def from_form(typed: Mapping[str, str]) -> dict[str, Any]:
         return {k.removeprefix(prefix): v for k, v in typed.items() if k.startswith(prefix)}
 
     return {**typed, "options": under("option."), "include": list(under("include."))}
-
-
-def checked(kind: type[Entered], values: Mapping[str, object]) -> Entered:
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        raise Refusal(describe(error.errors())) from None

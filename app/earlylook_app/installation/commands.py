@@ -53,8 +53,8 @@ def add(
     port: Port = 8000,
 ) -> None:
     """Add a clinic, and print the link at which its first administrator chooses a password."""
-    from earlylook_app.cohorts.requests import checked
     from earlylook_app.installation import clinics
+    from earlylook_app.kit.checking import checked
 
     asked = {"clinic": name, "name": administrator, "email": email, "time_zone": time_zone}
     entry, site = checked(clinics.NewClinic, asked), open_existing_site(data)
@@ -69,8 +69,8 @@ def invite(
 ) -> None:
     """Replace the invitation of a clinic's first administrator, if it has not been used."""
     from earlylook_app.clinics.directory import named
-    from earlylook_app.cohorts.requests import checked
     from earlylook_app.installation import clinics
+    from earlylook_app.kit.checking import checked
 
     entry = checked(clinics.FirstAdministrator, {"name": administrator, "email": email})
     site = open_existing_site(data)
@@ -82,8 +82,8 @@ def invite(
 @clinic.command()
 def add_operator(email: str, data: Data) -> None:
     """Let an administrator of any clinic run the installation."""
-    from earlylook_app.cohorts.requests import checked
     from earlylook_app.installation import operators
+    from earlylook_app.kit.checking import checked
 
     with _as_operator(open_existing_site(data)) as (db, caller):
         user = operators.name(db, caller, checked(operators.NewOperator, {"email": email}))

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, column, func, inspect, select, table
 
 from earlylook.errors import EarlylookError
 from earlylook_app.shipped import MIGRATIONS
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 START_LOCK = int.from_bytes(b"earlyloo")
+_VERSION = table("alembic_version", column("version_num"))
 
 
 class DataIsNewer(EarlylookError):
@@ -21,7 +22,9 @@ class DataIsNewer(EarlylookError):
         super().__init__("This site's data was written by a newer earlylook. Upgrade to open it.")
 
 
-def migration_config() -> Config:
+def migration_config() -> "Config":
+    from alembic.config import Config
+
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
@@ -38,9 +41,9 @@ def lock_out_other_starts(connection: Connection) -> None:
 
 @cache
 def _revisions() -> list[str]:
-    """Newest first."""
-    scripts = ScriptDirectory.from_config(migration_config())
-    return [script.revision for script in scripts.walk_revisions()]
+    """Newest first. A file's name begins with its number, which spares each start Alembic."""
+    files = (MIGRATIONS / "versions").glob("[0-9]*.py")
+    return sorted((path.name.partition("_")[0] for path in files), reverse=True)
 
 
 def head() -> str:
@@ -54,12 +57,17 @@ def require_known(revision: str) -> None:
 
 def revision_of(connection: Connection) -> str | None:
     """None for an empty database."""
-    if revision := MigrationContext.configure(connection).get_current_revision():
+    if not inspect(connection).has_table(_VERSION.name):
+        return None
+    revision: str | None = connection.scalar(select(_VERSION))
+    if revision:
         require_known(revision)
     return revision
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
+    from alembic import command
+
     config = migration_config()
     config.attributes["connection"] = connection
     command.upgrade(config, revision)

@@ -10,7 +10,7 @@ from earlylook.analysis import Analysis
 from earlylook.models.performance import Accuracy
 from earlylook.reference import Reference
 from earlylook.studies import get_study
-from earlylook_app.analyses import files
+from earlylook_app.analyses.api import serve
 from earlylook_app.cohorts import runs
 from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.dependencies import ThisCohort
@@ -166,4 +166,4 @@ def card_file(db: Db, stored: ThisVersion, which: str, name: str) -> Response:
     """`report.pdf`, `all.zip`, or an item's key with `.csv` or `.svg`."""
     found = validating.card(db, stored, which)
     db.commit()  # Hold no lock while typesetting.
-    return files.serve(found, name)
+    return serve(found, name)

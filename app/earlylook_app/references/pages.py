@@ -6,7 +6,8 @@ from earlylook_app.cohorts import service as cohorts
 from earlylook_app.cohorts.dependencies import ThisCohort
 from earlylook_app.cohorts.filter import first_study
 from earlylook_app.cohorts.pages import cohort_page
-from earlylook_app.cohorts.requests import checked, from_form
+from earlylook_app.cohorts.requests import from_form
+from earlylook_app.kit.checking import checked
 from earlylook_app.references import api, exchanging, learning, remeasuring, service, validating
 from earlylook_app.references.api import ThisVersion
 from earlylook_app.references.tables import STAGES

@@ -12,11 +12,12 @@ from starlette.exceptions import HTTPException
 
 from earlylook.errors import EarlylookError
 from earlylook_app.kit import outages
+from earlylook_app.kit.checking import describe
 from earlylook_app.kit.errors import Conflict, NotSignedIn, Outage, Refusal
 from earlylook_app.kit.language import translatable, translations
 from earlylook_app.web.access import DeviceLocked
 from earlylook_app.web.language import browser_language
-from earlylook_app.web.page import FormRefused, describe, render
+from earlylook_app.web.page import FormRefused, render
 
 log = logging.getLogger(__name__)
 

@@ -1,42 +1,27 @@
 """Rendering pages, and showing a refused form again with what was typed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 from urllib.parse import quote, unquote
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from pydantic import BaseModel, ValidationError
 from sqlalchemy.orm import Session
 
 from earlylook.errors import EarlylookError
+from earlylook_app.kit.checking import Entered, checked
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.web import csrf
 from earlylook_app.web.context import Db, clear_cookie, get_cookie, read_form, set_cookie, site_of
 from earlylook_app.web.language import LANGUAGE_COOKIE
 from earlylook_app.web.templates import environment
 
-Entered = TypeVar("Entered", bound=BaseModel)
-
 
 class FormRefused(Exception):
     def __init__(self, response: Response) -> None:
         self.response = response
-
-
-def describe(errors: Sequence[Mapping[str, Any]]) -> str:
-    """Validation errors as sentences that name their fields and never repeat the input."""
-
-    def sentence(error: Mapping[str, Any]) -> str:
-        path = [str(part) for part in error["loc"] if part not in ("body", "query", "path")]
-        name = " ".join(path).replace("_", " ").capitalize() or "The request"
-        if error["type"] == "missing" or error["input"] == "":
-            return f"{name} is needed."
-        return f"{name}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
-
-    return " ".join(sentence(error) for error in errors[:5])
 
 
 def render(request: Request, template: str, status: int = 200, /, **context: object) -> Response:
@@ -84,10 +69,7 @@ class PageTools:
         return response
 
     def entry(self, kind: type[Entered]) -> Entered:
-        try:
-            return kind.model_validate(self.typed)
-        except ValidationError as error:
-            raise Refusal(describe(error.errors())) from None
+        return checked(kind, self.typed)
 
     @contextmanager
     def on_refusal(self, show_form: Callable[[], Response]) -> Iterator[None]:
