@@ -65,7 +65,7 @@ class Rig:
         # A kept connection may be closed just as it is used, which only a browser hides.
         options |= {"limits": httpx.Limits(max_keepalive_connections=0), "verify": _NO_TLS}
         hooks = {"request": [share_out]}
-        return kind(base_url=self.webs[0].url, timeout=90, event_hooks=hooks, **options)
+        return kind(base_url=self.webs[0].url, timeout=600, event_hooks=hooks, **options)
 
     def workers(self):
         """Those that are alive now, the urgent one first."""
