@@ -84,7 +84,7 @@ def _clinic_morning(rig, count):
 def _largest_chunks(rig, count):
     content, (browser, recording) = bytes(16 * 2**20), _family(rig)
     answers = _together(count, lambda number: put_chunk(browser, recording, number, content))
-    assert {answer.status_code for answer in answers} <= {204, 503}
+    assert {204} <= {answer.status_code for answer in answers} <= {204, 503}
     return dict(Counter(answer.status_code for answer in answers))
 
 

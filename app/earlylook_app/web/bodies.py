@@ -63,6 +63,9 @@ class BoundedBodies:
                 if values > MAX_JSON_VALUES:
                     refusal = TooLarge(f"The request holds over {MAX_JSON_VALUES:,} values.")
             if refusal:
+                # At once, or in a rush every large body would give way to the others.
+                self._held.subtract(own)
+                own.clear()
                 raise HTTPException(refusal.status)
             return message
 
