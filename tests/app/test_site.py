@@ -20,11 +20,11 @@ def test_the_migrations_make_the_tables_that_the_code_declares(site):
         assert compare_metadata(MigrationContext.configure(db.connection()), Base.metadata) == []
 
 
-@pytest.mark.parametrize("stack", ["laptop"], indirect=True)
 def test_the_newest_migration_by_file_name_is_alembics_head():
     assert ScriptDirectory.from_config(schema.migration_config()).get_heads() == [schema.head()]
 
 
+@pytest.mark.parametrize("stack", ["laptop"], indirect=True)
 def test_only_the_owner_can_read_the_key_and_database(site):
     for name in ("site.key", "earlylook.sqlite"):
         assert (site.settings.data / name).stat().st_mode & 0o077 == 0
