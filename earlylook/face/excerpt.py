@@ -55,7 +55,7 @@ def _pictures(video: Video, track: Track, spans: Sequence[Span]) -> list[Pixels]
     x, y = (np.nanmedian(track.signals[name]) - side / 2 for name in ("face_x", "face_y"))
     crop = np.array([[1, 0, -x], [0, 1, -y]]) * SIDE / side
     by_row: dict[int, Pixels] = {}
-    for frame in video.frames():
+    for frame in video.frames_for(min(span.video_s for span in spans)):
         if all(frame.time_s >= span.video_s + span.seconds for span in spans):
             break
         for span in spans:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -36,6 +36,11 @@ class _Resumed(Video):
             while frame.time_s - self.recent[0].time_s > _REMEMBERED_S:
                 self.recent.popleft()
             yield frame
+
+    def frames_for(
+        self, from_s: float, on_leap: Callable[[], None] = lambda: None
+    ) -> Iterator[Frame]:
+        return self.frames()
 
 
 class Reel(os.PathLike[str]):

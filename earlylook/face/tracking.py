@@ -25,7 +25,7 @@ from earlylook.values import Floats
 
 _REGIONS = {"eyebrows": np.array(BROW), "mouth": np.array(MOUTH)}
 _EQUAL_WEIGHTS = np.full(LANDMARKS, 1 / LANDMARKS, np.float32)
-# One file may hold several steps. What comes long before this one is decoded, but not tracked.
+# One file may hold several steps. What comes long before this one is not tracked.
 _LEAD_IN_S = 5
 
 
@@ -150,10 +150,15 @@ def _frames(
     video: Video, from_s: float, until_s: float, progress: Callable[[float], None] | None
 ) -> Iterator[Frame]:
     total_s = min(until_s, video.stated_seconds or math.inf)
-    for count, frame in enumerate(video.frames()):
-        if progress and count % RATE_HZ == 0:
-            # Without a length there is no share, but the call still shows that nothing has hung.
-            progress(min(frame.time_s / total_s, 1) if 0 < total_s <= MAX_SECONDS else 0)
+
+    def report(time_s: float) -> None:
+        # Without a length there is no share, but the call still shows that nothing has hung.
+        if progress:
+            progress(min(time_s / total_s, 1) if 0 < total_s <= MAX_SECONDS else 0)
+
+    for count, frame in enumerate(video.frames_for(from_s, lambda: report(video.seconds))):
+        if count % RATE_HZ == 0:
+            report(frame.time_s)
         if count == 0 or frame.time_s >= from_s:
             yield frame
         if frame.time_s > until_s + MAX_GAP_S:

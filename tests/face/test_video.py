@@ -63,6 +63,39 @@ def test_a_change_of_shape_adds_bars_and_does_not_stretch(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "codec", "options", "leaps"),
+    [
+        ("a.mp4", "libx264", {}, True),
+        ("a.mp4", "libx264", {"x264-params": "open-gop=1:bframes=3:ref=4"}, None),
+        ("a.mp4", "libx264", {"x264-params": "intra-refresh=1:keyint=50"}, None),
+        ("a.mp4", "libx264", {"g": "999"}, False),
+        ("a.mov", "libx265", {}, True),
+        ("a.webm", "libvpx", {}, True),
+        ("a.ts", "libx264", {"bf": "2"}, True),
+    ],
+)
+@pytest.mark.parametrize("damaged_at", [None, 0.55])
+def test_a_late_start_gives_the_same_frames(tmp_path, name, codec, options, leaps, damaged_at):
+    scene = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
+    pictures = (np.roll(scene, shift, axis=1) for shift in range(180))
+    path = write_video(tmp_path / name, pictures, codec=codec, options={"g": "20"} | options)
+    data = bytearray(path.read_bytes())
+    if damaged_at:
+        data[int(damaged_at * len(data)) : int(damaged_at * len(data)) + 200] = bytes(200)
+
+    def late(frames):
+        return [(one.time_s, one.rgb().tobytes()) for one in frames if one.time_s >= 4]
+
+    whole, every = read(io.BytesIO(data))
+    with Video(io.BytesIO(data)) as video:
+        some = list(video.frames_for(4))
+    assert late(some) == late(every)
+    assert video.damaged_at_s == whole.damaged_at_s
+    if leaps is not None and not damaged_at:
+        assert (len(some) < 120) == leaps
+
+
+@pytest.mark.parametrize(
     ("name", "codec", "muxing"),
     [("a.mp4", "libx264", {"movflags": "faststart"}), ("a.webm", "libvpx", {})],
 )
