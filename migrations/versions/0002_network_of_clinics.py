@@ -93,6 +93,9 @@ def upgrade() -> None:
             existing_nullable=True,
         )
 
+    with op.batch_alter_table("results", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("tracker", sa.String(), nullable=True))
+
     with op.batch_alter_table("screenings", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_screenings_clinic_id_study_simulated"),

@@ -154,3 +154,18 @@ def test_a_run_stops_when_it_is_cancelled_and_makes_way_for_another(lab):
     with pytest.raises(EarlylookError, match="cancelled"):
         TASKS[job.task].run(lab.site, job, silent)
     assert start().status_code == 202
+
+
+def test_checking_goes_through_a_cohort_in_order_of_pseudonym(lab, monkeypatch):
+    monkeypatch.setattr("earlylook_app.cohorts.visits.AT_ONCE", 7)
+    listed = f"{lab.cohort}/screenings"
+    people = [p for n in (0, 100) for p in ok(lab.researcher.get(f"/api{listed}?skip={n}"))]
+    pseudonyms = [person["pseudonym"] for person in people]
+    assert pseudonyms == sorted(set(pseudonyms))
+    assert len(people) == 120
+    assert ok(lab.researcher.get(f"/api{listed}?skip={10**30}")) == []
+    for at in (0, 6, 118):
+        page = lab.researcher.get(f"/research{listed}/{people[at]['id']}").text
+        assert [p["id"] for p in people if f'/{p["id"]}"' in page and p != people[at]] == [
+            people[at + 1]["id"]
+        ]

@@ -53,8 +53,7 @@ def screenings_to_check(
     site: ThisSite, db: Db, me: Me, cohort: ThisCohort, skip: Annotated[int, Query(ge=0)] = 0
 ) -> list[checking.Person]:
     """A hundred at a time, blind to the label, and with those excluded on review."""
-    visits = checking.to_check(site, db, me, cohort.filter)
-    return checking.people(db, me, visits[skip : skip + checking.PAGE_SIZE])
+    return checking.page(site, db, me, cohort.filter, skip)[0]
 
 
 @router.post("/cohorts/{cohort_id}/track-again", status_code=202)

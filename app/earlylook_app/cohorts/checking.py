@@ -1,7 +1,9 @@
 """Checking a cohort's recordings blind to diagnosis, and excluding them."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import islice
 from uuid import UUID
 
 from sqlalchemy import delete, select
@@ -12,7 +14,7 @@ from earlylook_app.audit import service as audit
 from earlylook_app.cohorts import grants, selection
 from earlylook_app.cohorts.filter import Filter
 from earlylook_app.cohorts.tables import Exclusion
-from earlylook_app.cohorts.visits import Visit, may_be_studied
+from earlylook_app.cohorts.visits import Visit, may_be_studied, one_by_one
 from earlylook_app.kit.errors import Forbidden, NotFound
 from earlylook_app.kit.text import Entry, Name, View
 from earlylook_app.participants.tables import Identity, Participant
@@ -40,18 +42,36 @@ class Person(View):
     birth_date: date | None = None
 
 
-def to_check(site: Site, db: Session, caller: Caller, wanted: Filter) -> list[Visit]:
+def _to_check(
+    site: Site, db: Session, caller: Caller, wanted: Filter, first: UUID | None = None
+) -> Iterator[Visit]:
     """Whatever their label, which a cohort of one label would give away, and the excluded too.
 
     Each clinic checks its own, since video never crosses and an exclusion holds for everyone.
     """
     if wanted.clinics and caller.clinic.id not in wanted.clinics:
-        return []
-    blind = wanted.model_copy(update={"label": None, "clinics": None})
-    return selection.apply(site, db, caller, blind, with_excluded=True).visits
+        return iter(())
+    blind = wanted.model_copy(update={"label": None})
+    return selection.matching(site, blind, one_by_one(db, caller.clinic.id, wanted.study, first))
 
 
-def people(db: Session, caller: Caller, visits: Sequence[Visit]) -> list[Person]:
+def page(
+    site: Site, db: Session, caller: Caller, wanted: Filter, skip: int
+) -> tuple[list[Person], bool]:
+    """And whether there are more."""
+    skip = min(skip, sys.maxsize // 2)  # All that `islice` takes.
+    visits = list(islice(_to_check(site, db, caller, wanted), skip, skip + PAGE_SIZE + 1))
+    return _people(db, caller, visits[:PAGE_SIZE]), len(visits) > PAGE_SIZE
+
+
+def following(
+    site: Site, db: Session, caller: Caller, wanted: Filter, screening: Screening
+) -> Visit | None:
+    two = list(islice(_to_check(site, db, caller, wanted, screening.id), 2))
+    return two[1] if len(two) == 2 and two[0].id == screening.id else None
+
+
+def _people(db: Session, caller: Caller, visits: Sequence[Visit]) -> list[Person]:
     found = [Person.model_validate(v._asdict() | {"age_months": int(v.age_months)}) for v in visits]
     if grants.of(db, caller).identities:
         theirs = Participant.pseudonym.in_([visit.pseudonym for visit in visits])

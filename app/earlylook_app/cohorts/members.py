@@ -1,8 +1,7 @@
 """A cohort's screenings as the library's `Member`s."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy import select
@@ -10,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from earlylook.cohort import Member
 from earlylook.protocol import Protocol
-from earlylook_app.cohorts.visits import Visit
+from earlylook_app.cohorts.visits import Visit, in_batches
 from earlylook_app.imports.privacy import exportable
 from earlylook_app.judging import ratings
 from earlylook_app.mchat.covariates import mchat_covariates, with_mchat
@@ -19,13 +18,6 @@ from earlylook_app.recordings.files import StoredTracks
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
-
-Item = TypeVar("Item")
-AT_ONCE = 200
-
-
-def in_batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + AT_ONCE] for start in range(0, len(items), AT_ONCE))
 
 
 def tracked_takes(db: Session, screening_ids: Sequence[UUID]) -> dict[UUID, list[Recording]]:

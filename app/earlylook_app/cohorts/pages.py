@@ -98,21 +98,19 @@ def track_again(page: Page, me: Me, cohort: ThisCohort) -> Response:
 def screenings(
     page: Page, site: ThisSite, me: Me, cohort: ThisCohort, skip: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
-    visits, end = checking.to_check(site, page.db, me, cohort.filter), skip + checking.PAGE_SIZE
+    people, more = checking.page(site, page.db, me, cohort.filter, skip)
     return page.render(
         "cohorts/screenings.html",
         cohort=cohort,
-        people=checking.people(page.db, me, visits[skip:end]),
+        people=people,
         sight=grants.of(page.db, me),
-        more=end if end < len(visits) else None,
+        more=skip + checking.PAGE_SIZE if more else None,
     )
 
 
 @router.get("/cohorts/{cohort_id}/screenings/{screening_id}")
 @research_staff
 def check(page: Page, site: ThisSite, me: Me, cohort: ThisCohort, screening: Studied) -> Response:
-    visits = checking.to_check(site, page.db, me, cohort.filter)
-    at = next((n for n, visit in enumerate(visits) if visit.id == screening.id), len(visits))
     result = results.of(page.db, screening)
     return page.render(
         "cohorts/check.html",
@@ -121,7 +119,7 @@ def check(page: Page, site: ThisSite, me: Me, cohort: ThisCohort, screening: Stu
         quality=result.measures.quality if result else {},
         takes={t.step: t for t in takes.tracked(takes.of_screening(page.db, screening))},
         exclusion=checking.exclusion(page.db, screening),
-        following=next(iter(visits[at + 1 :]), None),
+        following=checking.following(site, page.db, me, cohort.filter, screening),
         sight=grants.of(page.db, me),
     )
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -57,12 +57,13 @@ class Selection:
     clinics: list[Clinic]
 
 
-def _rules(wanted: Filter, simulated: bool) -> Iterator[Callable[[Visit], str | None]]:
+def _rules(site: Site, wanted: Filter) -> Iterator[Callable[[Visit], str | None]]:
     """Each gives the reason to leave a screening out. The first that does is the one counted."""
 
     def unless(keep: Callable[[Visit], object], reason: str) -> Callable[[Visit], str | None]:
         return lambda visit: None if keep(visit) else reason
 
+    simulated = site.demo if wanted.simulated is None else wanted.simulated
     oldest = math.inf if wanted.oldest is None else wanted.oldest + 1
     first, last = wanted.first_day or date.min, wanted.last_day or date.max
     labels = {"known": ("autistic", "typical"), "pending": (None,)}.get(
@@ -94,9 +95,13 @@ def _count(title: str, visits: list[Visit]) -> Count:
     return Count(title=title, total=len(visits), by_group=dict(sorted(groups.items())))
 
 
-def apply(
-    site: Site, db: Session, caller: Caller, wanted: Filter, *, with_excluded: bool = False
-) -> Selection:
+def matching(site: Site, wanted: Filter, visits: Iterable[Visit]) -> Iterator[Visit]:
+    """With those that were excluded on review."""
+    rules = list(_rules(site, wanted))
+    return (visit for visit in visits if not any(rule(visit) for rule in rules))
+
+
+def apply(site: Site, db: Session, caller: Caller, wanted: Filter) -> Selection:
     clinics, closed = across.clinics_of(db, caller, wanted)
     visits = [v for one in clinics for v in across.visits_at(db, caller, one, wanted.study)]
     # Another clinic does not even tell how many of its families said no.
@@ -105,8 +110,7 @@ def apply(
         own = db.query(Screening.id).filter_by(clinic_id=caller.clinic.id, study=wanted.study)
         started += own.count()
     excluded = [Count(title=NOT_CONSENTED, total=started - len(visits))]
-    rules = list(_rules(wanted, site.demo if wanted.simulated is None else wanted.simulated))
-    for rule in rules if with_excluded else [*rules, _on_review]:
+    for rule in (*_rules(site, wanted), _on_review):
         by_reason: dict[str | None, list[Visit]] = {}
         for visit in visits:
             by_reason.setdefault(rule(visit), []).append(visit)

@@ -1,11 +1,12 @@
 """A clinic's screenings that consent to research."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import starmap
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session
 
 from earlylook.cohort import Label, LabelSource, Setting, Sex
@@ -17,6 +18,13 @@ from earlylook_app.participants.tables import Participant
 from earlylook_app.recordings.tables import Recording, RecordingState
 from earlylook_app.results.tables import Result
 from earlylook_app.screenings.tables import Screening, ScreeningState
+
+Item = TypeVar("Item")
+AT_ONCE = 200
+
+
+def in_batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + AT_ONCE] for start in range(0, len(items), AT_ONCE))
 
 
 class Visit(NamedTuple):
@@ -59,6 +67,24 @@ def settled() -> ColumnElement[bool]:
 
 
 def consenting(db: Session, clinic_id: UUID, study: str) -> list[Visit]:
+    """By pseudonym and then age."""
+    return _visits(db, Screening.clinic_id == clinic_id, Screening.study == study)
+
+
+def one_by_one(
+    db: Session, clinic_id: UUID, study: str, first: UUID | None = None
+) -> Iterator[Visit]:
+    """As `consenting`, from the screening `first` on, and read only as far as they are used."""
+    keys = select(Participant.pseudonym, Screening.age_months, Screening.id).join(Screening)
+    own = db.execute(keys.where(Screening.clinic_id == clinic_id, Screening.study == study))
+    ids = [key[-1] for key in sorted(map(tuple, own))]
+    if first:
+        ids = ids[ids.index(first) :] if first in ids else []
+    for batch in in_batches(ids):
+        yield from _visits(db, Screening.id.in_(batch))
+
+
+def _visits(db: Session, *which: ColumnElement[bool]) -> list[Visit]:
     rows = db.execute(
         select(
             Screening.id,
@@ -73,16 +99,16 @@ def consenting(db: Session, clinic_id: UUID, study: str) -> list[Visit]:
             Screening.simulated,
             settled() & Result.screening_id.is_not(None),
             Result.usable_steps,
-            Result.measured[("versions", "tracker")].as_string(),
+            func.coalesce(Result.tracker, Result.measured[("versions", "tracker")].as_string()),
             Screening.played["stimuli"].as_string(),
             Exclusion.reason,
         )
         .join_from(Screening, Participant)
         .outerjoin(Result)
         .outerjoin(Exclusion)
-        .where(Screening.clinic_id == clinic_id, Screening.study == study, may_be_studied())
+        .where(*which, may_be_studied())
     )
-    own = visit_covariates(db, select(Screening.id).filter_by(clinic_id=clinic_id, study=study))
+    own = visit_covariates(db, select(Screening.id).where(*which))
     visits = (
         v._replace(covariates=v.covariates | own[v.id]) if v.id in own else v
         for v in starmap(Visit, rows)

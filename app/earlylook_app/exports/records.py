@@ -11,8 +11,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
 from earlylook.cohort import Rating
-from earlylook_app.cohorts.members import in_batches, tracked_takes
-from earlylook_app.cohorts.visits import Visit
+from earlylook_app.cohorts.members import tracked_takes
+from earlylook_app.cohorts.visits import Visit, in_batches
 from earlylook_app.judging import ratings
 from earlylook_app.kit.database import Json
 from earlylook_app.mchat.covariates import mchat_covariates, with_mchat

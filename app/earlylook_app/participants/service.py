@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import Field
 from sqlalchemy import Select, false, select
-from sqlalchemy.orm import Session, contains_eager, joinedload
+from sqlalchemy.orm import Session, joinedload, selectinload
 
 from earlylook.cohort import Label, Sex
 from earlylook_app.accounts.caller import Caller
@@ -69,11 +69,13 @@ def names(db: Session, caller: Caller, ids: Collection[UUID | None]) -> dict[UUI
 
 def search(db: Session, caller: Caller, entry: Search) -> tuple[Sequence[Participant], bool]:
     """One page of those who match every word, latest first, and whether there are more."""
-    found = visible(caller).join(Identity).options(contains_eager(Participant.identity))
-    for word in fold(entry.q).replace(",", " ").split():
-        found = found.where(Identity.search_text.contains(word, autoescape=True))
+    found, words = visible(caller), fold(entry.q).replace(",", " ").split()
+    if words:
+        matches = (Identity.search_text.contains(word, autoescape=True) for word in words)
+        found = found.join(Identity).where(*matches)
     found = found.order_by(Participant.active_at.desc()).offset((entry.page - 1) * PAGE_SIZE)
-    rows = db.scalars(found.limit(PAGE_SIZE + 1)).all()
+    # Names are fetched for this page alone, and not for each row that is skipped.
+    rows = db.scalars(found.limit(PAGE_SIZE + 1).options(selectinload(Participant.identity))).all()
     audit.record_view(db, caller, "Viewed the list of participants")
     return rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
 

@@ -10,8 +10,7 @@ from earlylook.models.model import HeldOut
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.audit import service as audit
 from earlylook_app.clinics.tables import Clinic
-from earlylook_app.cohorts.members import in_batches
-from earlylook_app.cohorts.visits import Visit
+from earlylook_app.cohorts.visits import Visit, in_batches
 from earlylook_app.consent.service import in_research
 from earlylook_app.kit.clock import now
 from earlylook_app.participants.tables import Participant

@@ -51,6 +51,7 @@ def compute(
         reference_id=stored.id if stored else None,
         usable_steps=sum(step.usable for step in measures.quality.values()),
         outcome=answer.outcome if answer else None,
+        tracker=measures.versions.get("tracker"),
         measured=measures.model_dump(mode="json"),
         estimated=answer.model_dump(mode="json") if answer else None,
         created_at=now(),

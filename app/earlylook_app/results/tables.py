@@ -21,6 +21,8 @@ class Result(Base):
     """The site's reference at the time, whether or not it could serve."""
     usable_steps: Mapped[int]
     outcome: Mapped[str | None]
+    tracker: Mapped[str | None]
+    """As in `measured`, which is too large to read for a whole cohort. None in older rows."""
     measured: Mapped[Json] = mapped_column(deferred=True)
     estimated: Mapped[Json | None] = mapped_column(deferred=True)
     created_at: Mapped[Created]
