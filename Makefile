@@ -3,6 +3,8 @@ UV ?= .tools/bin/uv
 BIN := .venv/bin
 PORT ?= 8000
 DATA ?= .demo
+# The tests start hundreds of processes, which would each compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-reference lint install programs lock
 
