@@ -1,1 +1,1 @@
-"""Faults, each run against a real site. docs/faults.md has the commands and the results."""
+"""Faults, each run against a real site. docs/benchmarks.md has the commands and the results."""
