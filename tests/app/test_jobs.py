@@ -57,6 +57,15 @@ def test_urgent_jobs_go_first(site, add_job):
     assert written(site) == ["sooner", "later"]
 
 
+def test_work_that_another_version_queued_fails_and_holds_up_nothing(site, add_job):
+    with site.sessions.begin() as db:
+        unknown = queue.enqueue(db, "retired", uuid4(), queue.Priority.watched)
+    add_job(writes("next"))
+    run_jobs(site)
+    assert "no longer does" in current(site, unknown).error
+    assert written(site) == ["next"]
+
+
 def test_racing_workers_write_each_result_once(site, add_job):
     for number in range(20):
         add_job(writes(f"{number:02}"))

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from earlylook.errors import EarlylookError
 from earlylook_app.jobs import queue
-from earlylook_app.jobs.catalogue import TASKS
+from earlylook_app.jobs.catalogue import TASKS, UNKNOWN_TASK
 from earlylook_app.jobs.queue import MAX_ATTEMPTS
 from earlylook_app.jobs.tables import Job
 from earlylook_app.jobs.task import Progress, Task
@@ -44,7 +44,10 @@ def run_next(site: Site, lane: queue.Lane | None = None) -> bool:
 
 
 def _attempt(site: Site, job: Job, lease: timedelta) -> None:
-    task = TASKS[job.task]
+    if (task := TASKS.get(job.task)) is None:
+        with _ending(site, job) as db:
+            queue.end(db, job, UNKNOWN_TASK, "UnknownTask")
+        return
     if reason := _why_hopeless(job):
         _fail(site, task, job, reason)
         return

@@ -10,3 +10,4 @@ TASKS: dict[str, Task] = {
     for path in sorted(Path(__file__).parents[1].glob("*/tasks.py"))
     for task in import_module(f"earlylook_app.{path.parent.name}.tasks").TASKS
 }
+UNKNOWN_TASK = "This version no longer does that kind of work."

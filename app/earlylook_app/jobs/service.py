@@ -37,10 +37,10 @@ class Queue(View):
 
 
 def _task(job: Job) -> Task:
-    from earlylook_app.jobs.catalogue import TASKS
+    from earlylook_app.jobs.catalogue import TASKS, UNKNOWN_TASK
 
     if job.task not in TASKS:
-        raise Conflict("This version no longer does that kind of work.")
+        raise Conflict(UNKNOWN_TASK)
     return TASKS[job.task]
 
 
