@@ -10,7 +10,7 @@ from earlylook_app.kit.connection import sqlite_file
 from earlylook_app.kit.errors import Unavailable
 from earlylook_app.kit.files import write_private
 from earlylook_app.kit.settings import Settings
-from earlylook_app.kit.store import Store
+from earlylook_app.kit.store import Store, store_folder
 from earlylook_app.recordings.tables import Chunk, Recording, RecordingState
 from earlylook_app.screenings.tables import Screening
 
@@ -34,7 +34,7 @@ def mark_as_on_postgresql(data: Path) -> None:
 def store_name(settings: Settings) -> str:
     if settings.s3_bucket:
         return f"the bucket {settings.s3_bucket}/{settings.s3_prefix or ''}".rstrip("/")
-    return f"the folder {settings.data / 'store'}"
+    return f"the folder {store_folder(settings)}"
 
 
 def require_one_database(settings: Settings) -> None:

@@ -99,7 +99,7 @@ def _excuse(site: Site, job: Job, delay: timedelta) -> None:
 @contextmanager
 def _ending(site: Site, job: Job) -> Iterator[Session]:
     with site.sessions.begin() as db:
-        if job.priority >= queue.Priority.background:
+        if queue.lane_of(job.priority) is queue.Lane.background:
             queue.keep_in_background(db)
         yield db
 

@@ -25,6 +25,11 @@ class Caller:
     def of(cls, user: User) -> Self:
         return cls(user.clinic, user.name, user.role, user.id, operator=bool(user.operator))
 
+    @classmethod
+    def automatic(cls, clinic: Clinic) -> Self:
+        """For the log of what the site does by itself."""
+        return cls(clinic, "earlylook", None)
+
     @property
     def handed_over(self) -> bool:
         """A family is holding a device that staff signed in on."""

@@ -16,6 +16,9 @@ class Role(StrEnum):
     judge = auto()
 
 
+RESEARCH_ROLES = (Role.administrator, Role.researcher)
+
+
 class User(Base):
     __tablename__ = "users"
 

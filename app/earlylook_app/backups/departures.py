@@ -94,7 +94,7 @@ def _replay_leavers(db: Session, known: Departures) -> None:
         if participant := db.get(Participant, participant_id):
             for newest in consent.history(db, participant)[:1]:
                 if newest.research and newest.at < left:
-                    system = Caller(db.get_one(Clinic, participant.clinic_id), "earlylook", None)
+                    system = Caller.automatic(db.get_one(Clinic, participant.clinic_id))
                     consent.leave_research(db, system, participant)
 
 

@@ -18,7 +18,7 @@ from earlylook_app.kit.files import sync
 from earlylook_app.kit.keys import Key, load_site_key
 from earlylook_app.kit.locks import to_itself
 from earlylook_app.kit.settings import Settings
-from earlylook_app.kit.store import Store, open_store
+from earlylook_app.kit.store import Store, open_store, store_folder
 from earlylook_app.site import NoSite, identity
 
 LEFT_BEHIND = "before-move"
@@ -64,7 +64,7 @@ def _copy(local: Settings, settings: Settings, old: Connection, despite_damage: 
 def _set_aside(settings: Settings) -> None:
     """The SQLite file goes last, since its absence says that the move is done."""
     (aside := settings.data / LEFT_BEHIND).mkdir(mode=0o700, exist_ok=True)
-    if settings.s3_bucket and (store := settings.data / "store").exists():
+    if settings.s3_bucket and (store := store_folder(settings)).exists():
         store.rename(aside / store.name)
     sqlite_file(settings).rename(aside / sqlite_file(settings).name)
     sync(aside)

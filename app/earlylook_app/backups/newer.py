@@ -14,9 +14,10 @@ from earlylook_app.audit.tables import AuditEvent
 from earlylook_app.backups import archive, departures
 from earlylook_app.backups.archive import Header
 from earlylook_app.backups.departures import Departures
+from earlylook_app.erasure.service import LEDGER
 from earlylook_app.kit.connection import connect
 from earlylook_app.kit.settings import Settings
-from earlylook_app.kit.store import FolderStore
+from earlylook_app.kit.store import FolderStore, store_folder
 from earlylook_app.site import identity
 from earlylook_app.whereabouts import holds_sqlite
 
@@ -31,8 +32,10 @@ class Witness:
 
 def _data_folder(place: Path, site_id: str) -> Witness | None:
     settings = Settings.model_construct(data=place)
-    has_ledger = (place / "store" / "erased").is_dir()
-    known = departures.in_ledger(FolderStore(place / "store")) if has_ledger else Departures()
+    has_ledger = (store_folder(settings) / LEDGER).is_dir()
+    known = (
+        departures.in_ledger(FolderStore(store_folder(settings))) if has_ledger else Departures()
+    )
     bare = Witness(place, known, None) if has_ledger else None
     if not holds_sqlite(settings):
         return bare

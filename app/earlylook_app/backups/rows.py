@@ -19,7 +19,7 @@ from sqlalchemy import Connection, MetaData, Table
 from sqlalchemy.exc import DataError, IntegrityError
 
 from earlylook.errors import EarlylookError
-from earlylook_app.kit.connection import sqlite_file
+from earlylook_app.kit.connection import cause_of, sqlite_file
 from earlylook_app.kit.database import Base
 from earlylook_app.site import Site
 
@@ -119,7 +119,7 @@ class Loader:
         try:
             self._connection.execute(untyped.insert(), values)
         except (DataError, IntegrityError) as error:
-            cause = str(error.orig).splitlines()[0]
+            cause = cause_of(error)
             raise EarlylookError(f"The database refuses a row of {rows.table}: {cause}") from None
         self._checksums[rows.table] += _checksum(rows)
         self.count += len(values)

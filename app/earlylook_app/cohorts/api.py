@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Query, Response
 from earlylook_app.cohorts import checking, grants, retracking, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort, Watched
 from earlylook_app.cohorts.filter import Filter
+from earlylook_app.jobs.queue import JobId
 from earlylook_app.kit.text import View
 from earlylook_app.recordings import api as recordings
 from earlylook_app.recordings import playback
@@ -117,5 +118,5 @@ def latest_run(db: Db, me: Me) -> runs.Run | None:
 
 @router.post("/research/run/{run_id}/cancel", status_code=204)
 @research_staff
-def cancel_run(db: Db, me: Me, run_id: runs.RunId) -> None:
+def cancel_run(db: Db, me: Me, run_id: JobId) -> None:
     runs.cancel(db, me, run_id)

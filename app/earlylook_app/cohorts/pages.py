@@ -9,6 +9,7 @@ from earlylook_app.clinics import directory
 from earlylook_app.cohorts import across, checking, grants, retracking, runs, selection, service
 from earlylook_app.cohorts.dependencies import Studied, ThisCohort
 from earlylook_app.cohorts.filter import first_study
+from earlylook_app.jobs.queue import JobId
 from earlylook_app.kit.checking import checked
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.recordings import takes
@@ -137,7 +138,7 @@ def decide(page: Page, site: ThisSite, me: Me, cohort: ThisCohort, screening: St
 
 @router.post("/run/{run_id}/cancel")
 @research_staff
-def cancel(page: Page, me: Me, run_id: runs.RunId) -> Response:
+def cancel(page: Page, me: Me, run_id: JobId) -> Response:
     runs.cancel(page.db, me, run_id)
     return page.redirect("/research/cohorts", "Cancelled.")
 

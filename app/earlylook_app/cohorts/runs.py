@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
-from earlylook_app.accounts.tables import Role, User
+from earlylook_app.accounts.tables import RESEARCH_ROLES, User
 from earlylook_app.audit import service as audit
 from earlylook_app.jobs import queue
 from earlylook_app.jobs.tables import Job, JobState
@@ -22,7 +22,6 @@ from earlylook_app.kit.text import View
 from earlylook_app.site import Site
 
 Request = TypeVar("Request", bound=BaseModel)
-RunId = Annotated[int, Field(ge=0, lt=2**31)]
 CANCELLED = "It was cancelled."
 
 
@@ -98,7 +97,7 @@ def _until_cancelled(site: Site, job: Job, progress: Progress) -> Progress:
 def _check_retry(db: Session, job: Job) -> None:
     """It runs as whoever asked for it."""
     user = db.get_one(User, UUID(job.arguments["user"]))
-    if not user.active or user.role not in (Role.administrator, Role.researcher):
+    if not user.active or user.role not in RESEARCH_ROLES:
         raise Conflict("Whoever asked for it no longer does research here.")
     if (other := latest(db, Caller.of(user))) and other.under_way:
         raise Conflict("Other research work is under way in its clinic.")

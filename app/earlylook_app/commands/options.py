@@ -49,11 +49,13 @@ def settings_for(data: Path) -> Iterator["Settings"]:
     """What goes wrong with them, the database or a folder becomes one clear line."""
     from sqlalchemy.exc import DatabaseError
 
+    from earlylook_app.kit.connection import cause_of
+
     settings = read_settings(data)
     try:
         yield settings
     except (DatabaseError, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        cause = cause_of(error)
         raise EarlylookError(f"Cannot open the database: {cause}") from None
     except OSError as error:
         if error.filename is None:

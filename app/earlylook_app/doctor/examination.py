@@ -17,12 +17,12 @@ from earlylook_app.backups.move import LEFT_BEHIND
 from earlylook_app.doctor import install, stored
 from earlylook_app.doctor.finding import Finding
 from earlylook_app.kit import schema, sealed
-from earlylook_app.kit.connection import sqlite_file
+from earlylook_app.kit.connection import cause_of, sqlite_file
 from earlylook_app.kit.database import Base
 from earlylook_app.kit.errors import Unavailable
 from earlylook_app.kit.keys import DamagedFile, key_file
 from earlylook_app.kit.settings import Settings
-from earlylook_app.kit.store import empty_store
+from earlylook_app.kit.store import empty_store, store_folder
 from earlylook_app.screenings.protocols import site_protocol
 from earlylook_app.site import NoSite, Site
 
@@ -91,7 +91,7 @@ def _folder(site: Site) -> Iterator[Finding]:
 
 def _site(settings: Settings) -> Iterator[Finding]:
     # Opening a store's folder would make it.
-    no_store = not (settings.s3_bucket or (settings.data / "store").exists())
+    no_store = not (settings.s3_bucket or (store_folder(settings)).exists())
     site = Site.as_it_is(settings, empty_store() if no_store else None)
     yield from _folder(site)
     with rows.snapshot(site) as snapshot:
@@ -118,6 +118,4 @@ def examine(settings: Settings) -> Iterator[Finding]:
         remedy = (
             "Start it, or correct EARLYLOOK_DATABASE_URL." if settings.database_url else RESTORE
         )
-        yield Finding(
-            "Database", str(getattr(error, "orig", error)).splitlines()[0], f"{remedy} {again}"
-        )
+        yield Finding("Database", cause_of(error), f"{remedy} {again}")

@@ -94,5 +94,5 @@ def erase(site: Site, screening_id: UUID) -> None:
         forget_leavers(db)
         checking.forget(db, screening)
         screening.erased, screening.revision = True, screening.revision + 1
-        system = Caller(db.get_one(Clinic, screening.clinic_id), "earlylook", None)
+        system = Caller.automatic(db.get_one(Clinic, screening.clinic_id))
         audit.record(db, system, "Erased a screening", screening.participant_id)

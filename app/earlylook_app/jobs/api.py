@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
 from earlylook_app.jobs import service
-from earlylook_app.jobs.service import JobId
+from earlylook_app.jobs.queue import JobId
 from earlylook_app.web.access import Me, administrators
 from earlylook_app.web.context import Db
 

@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, Select, and_, case, exists, func, select
+from sqlalchemy import Select, case, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.clinics.tables import Clinic
-from earlylook_app.jobs.queue import UNFINISHED, Lane, Priority
+from earlylook_app.jobs.queue import UNFINISHED, Lane, held, lane_of
 from earlylook_app.jobs.tables import Job, JobState
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.text import View
@@ -45,11 +45,6 @@ def failed(caller: Caller | None, jobs: Select[*tuple[Any, ...]]) -> Select[*tup
     return seen_by(caller, jobs).where(*UNCLEARED, ~OVERTAKEN, Screening.erase_at.is_(None))
 
 
-def held() -> ColumnElement[bool]:
-    """A job whose lease has lapsed is waiting again, whatever its state says."""
-    return and_(Job.state == JobState.running, Job.not_before > now())
-
-
 class LaneStanding(View):
     lane: Lane
     waiting: int = 0
@@ -71,7 +66,7 @@ def lanes(db: Session, caller: Caller | None = None) -> list[LaneStanding]:
     jobs = select(Job.priority, is_held, func.count(), func.min(Job.created_at))
     jobs = jobs.where(Job.state.in_(UNFINISHED)).group_by(Job.priority, "held")
     for priority, running, count, oldest in db.execute(seen_by(caller, jobs) if caller else jobs):
-        standing = found[Lane.urgent if priority < Priority.background else Lane.background]
+        standing = found[lane_of(priority)]
         if running:
             standing.running += count
         else:

@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 from enum import IntEnum, StrEnum, auto
+from typing import Annotated
 from uuid import UUID
 
+from pydantic import Field
 from sqlalchemy import ColumnElement, func, select, true, update
 from sqlalchemy.orm import Session
 
@@ -12,6 +14,7 @@ from earlylook_app.kit.clock import now
 from earlylook_app.kit.database import changed
 
 UNFINISHED = (JobState.queued, JobState.running)
+JobId = Annotated[int, Field(ge=0, lt=2**31)]
 NO_SUBJECT = UUID(int=0)
 NEW_WORK = "new_work"
 MOST_WOKEN = 32
@@ -35,7 +38,16 @@ class Lane(StrEnum):
     background = auto()
 
 
-_IN_LANE: dict[Lane | None, ColumnElement[bool]] = {
+def lane_of(priority: int) -> Lane:
+    return Lane.urgent if priority < Priority.background else Lane.background
+
+
+def held() -> ColumnElement[bool]:
+    """A job whose lease has lapsed is waiting again, whatever its state says."""
+    return (Job.state == JobState.running) & (Job.not_before > now())
+
+
+IN_LANE: dict[Lane | None, ColumnElement[bool]] = {
     Lane.urgent: Job.priority < Priority.background,
     Lane.background: Job.priority >= Priority.background,
     None: true(),
@@ -61,7 +73,7 @@ def enqueue(
     priority = max(priority, db.info.get("most_urgent", priority))
     job = Job(task=task, subject_id=subject_id, priority=priority, arguments=arguments)
     db.add(job)
-    announce(db, Lane.urgent if priority < Priority.background else Lane.background)
+    announce(db, lane_of(priority))
     return job
 
 
@@ -82,9 +94,8 @@ def enqueue_if_due(db: Session, task: str, every: timedelta) -> None:
 
 def backlog(db: Session, lane: Lane) -> tuple[int, int]:
     """How many of a lane's jobs could be claimed now, and how many are being run."""
-    jobs = select(func.count()).where(_IN_LANE[lane], Job.state.in_(UNFINISHED))
-    held = jobs.where(Job.state == JobState.running, Job.not_before > now())
-    return db.scalar(jobs.where(Job.not_before <= now())) or 0, db.scalar(held) or 0
+    jobs = select(func.count()).where(IN_LANE[lane], Job.state.in_(UNFINISHED))
+    return db.scalar(jobs.where(Job.not_before <= now())) or 0, db.scalar(jobs.where(held())) or 0
 
 
 def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None:
@@ -94,7 +105,7 @@ def claim(db: Session, lease: timedelta, lane: Lane | None = None) -> Job | None
     passes before it has used up its attempts.
     """
     while True:
-        free = (Job.state.in_(UNFINISHED), Job.not_before <= now(), _IN_LANE[lane])
+        free = (Job.state.in_(UNFINISHED), Job.not_before <= now(), IN_LANE[lane])
         waiting = select(Job.id, Job.state, Job.attempts - Job.excused).where(*free)
         # PostgreSQL's workers need not queue up.
         waiting = waiting.order_by(Job.priority, Job.id).with_for_update(skip_locked=True)
@@ -122,14 +133,14 @@ def note_crash(db: Session, job_id: int, attempt: int) -> None:
     """It is tried again at once, but in the background, where it holds up no live screening."""
     job = update(Job).where(Job.id == job_id, Job.state.in_(UNFINISHED))
     db.execute(job.values(faults=Job.faults + 1))
-    db.execute(job.where(_IN_LANE[Lane.urgent]).values(priority=Priority.background))
+    db.execute(job.where(IN_LANE[Lane.urgent]).values(priority=Priority.background))
     db.execute(job.where(Job.attempts == attempt).values(state=JobState.queued, not_before=now()))
     announce(db, Lane.background)
 
 
 def _update_if_held(db: Session, job: Job, **values: object) -> bool:
-    held = (Job.id == job.id, Job.attempts == job.attempts, Job.state == JobState.running)
-    return changed(db, update(Job).where(*held).values(**values))
+    ours = (Job.id == job.id, Job.attempts == job.attempts, Job.state == JobState.running)
+    return changed(db, update(Job).where(*ours).values(**values))
 
 
 def renew(db: Session, job: Job, lease: timedelta, progress: float) -> bool:

@@ -1,9 +1,7 @@
 """Showing the queue to administrators, and retrying or dismissing what failed."""
 
 from contextlib import suppress
-from typing import Annotated
 
-from pydantic import Field
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
@@ -22,7 +20,6 @@ from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.tables import Screening
 
 SHOWN = 30
-JobId = Annotated[int, Field(ge=0, lt=2**31)]
 _WITH_OWNERS = select(Job, Screening, Clinic)
 
 
@@ -54,7 +51,7 @@ def _why_no_retry(db: Session, job: Job) -> str | None:
 
 def show(db: Session, caller: Caller, before: int | None = None) -> Queue:
     coming = overview.seen_by(caller, _WITH_OWNERS).where(Job.state.in_(queue.UNFINISHED))
-    coming = coming.order_by(overview.held().desc(), Job.priority, Job.id)
+    coming = coming.order_by(queue.held().desc(), Job.priority, Job.id)
     failed = overview.failed(caller, _WITH_OWNERS).order_by(Job.id.desc())
     if before is not None:
         failed = failed.where(Job.id < before)

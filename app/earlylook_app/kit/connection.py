@@ -15,6 +15,11 @@ def sqlite_file(settings: Settings) -> Path:
     return settings.data / "earlylook.sqlite"
 
 
+def cause_of(error: Exception) -> str:
+    """The database's own first line, without the statement or its values."""
+    return str(getattr(error, "orig", error)).splitlines()[0]
+
+
 def connect(settings: Settings) -> Engine:
     if settings.database_url:
         return _postgresql(settings.database_url.get_secret_value(), settings.database_connections)

@@ -114,13 +114,17 @@ class FolderStore(Store):
         shutil.rmtree(self._folder / prefix, ignore_errors=True)
 
 
+def store_folder(settings: Settings) -> Path:
+    return settings.data / "store"
+
+
 def empty_store() -> Store:
     return Store(MemoryStore())
 
 
 def open_store(settings: Settings) -> Store:
     if not (settings.s3_bucket and settings.s3_access_key and settings.s3_secret_key):
-        return FolderStore(settings.data / "store")
+        return FolderStore(store_folder(settings))
     config: S3Config = {
         "region": settings.s3_region,
         "access_key_id": settings.s3_access_key,

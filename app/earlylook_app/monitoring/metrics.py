@@ -18,6 +18,7 @@ from sqlalchemy.orm import Session
 
 from earlylook_app.jobs import overview
 from earlylook_app.jobs.tables import Job
+from earlylook_app.kit.store import store_folder
 from earlylook_app.monitoring import heartbeats, readiness, totals
 from earlylook_app.monitoring.tables import Total
 from earlylook_app.site import Site
@@ -77,7 +78,7 @@ def _queue(db: Session) -> Iterator[Metric]:
 def _machine(site: Site) -> Iterator[Metric]:
     folders = {"data": site.settings.data}
     if not site.settings.s3_bucket:
-        folders["store"] = site.settings.data / "store"
+        folders["store"] = store_folder(site.settings)
     free = {name: shutil.disk_usage(path).free for name, path in folders.items() if path.exists()}
     yield _gauge("disk_free_bytes", "As the answering process sees it.", "folder", free)
     yield _gauge("check_passes", "The checks of /readyz.", "check", readiness.recent(site).checks)

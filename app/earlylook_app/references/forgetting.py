@@ -73,7 +73,7 @@ def _forget_in(db: Session, stored: StoredReference, pseudonyms: Set[str]) -> No
 
 def _delete_model(db: Session, stored: StoredReference) -> None:
     """Without one of its rows it would be another model, of unknown accuracy."""
-    system = Caller(db.get_one(Clinic, stored.clinic_id), "earlylook", None)
+    system = Caller.automatic(db.get_one(Clinic, stored.clinic_id))
     audit.record(db, system, "Deleted a model that held a leaver", detail=str(stored.model_id))
     stored.model_id = stored.model_json = stored.approved_by = stored.approved_at = None
     stored.origin = f"{stored.origin}. {MODEL_GONE}"

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Select, SQLColumnExpression, exists, selec
 from sqlalchemy.orm import Session
 
 from earlylook_app.accounts.caller import Caller
-from earlylook_app.accounts.tables import Role, User
+from earlylook_app.accounts.tables import RESEARCH_ROLES, User
 from earlylook_app.audit import service as audit
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.kit.errors import Conflict
@@ -18,7 +18,7 @@ ClinicId = UUID | SQLColumnExpression[UUID]
 
 def does_research() -> ColumnElement[bool]:
     """For a query over users."""
-    return User.active & User.role.in_((Role.researcher, Role.administrator))
+    return User.active & User.role.in_(RESEARCH_ROLES)
 
 
 def _in_force() -> ColumnElement[bool]:

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from earlylook_app.accounts import sign_in, tokens
 from earlylook_app.accounts.caller import Caller
-from earlylook_app.accounts.tables import Role
+from earlylook_app.accounts.tables import RESEARCH_ROLES, Role
 from earlylook_app.kit.errors import Forbidden, NotSignedIn
 from earlylook_app.kit.secrets import digest
 from earlylook_app.links import service as links
@@ -67,7 +67,7 @@ operators = Rule(administrators.roles, operators_only=True)
 """For what belongs to the whole installation. Such a route shows no clinic's children."""
 monitors = replace(operators, scrapers=True)
 clinical_staff = Rule(frozenset({Role.administrator, Role.clinician}))
-research_staff = Rule(frozenset({Role.administrator, Role.researcher}))
+research_staff = Rule(frozenset(RESEARCH_ROLES))
 with_the_child = Rule(clinical_staff.roles, families=True)
 link_holders = Rule(families=True)
 
