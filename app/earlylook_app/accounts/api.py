@@ -7,7 +7,8 @@ from earlylook_app.accounts import codes, own, tokens
 from earlylook_app.accounts.tables import Role
 from earlylook_app.kit.text import View
 from earlylook_app.web.access import SIGN_IN_COOKIE, Me, signed_in
-from earlylook_app.web.context import Db, ThisSite, get_cookie
+from earlylook_app.web.context import Db, ThisSite
+from earlylook_app.web.cookies import get_cookie
 
 router = APIRouter(tags=["Account"])
 

@@ -9,7 +9,8 @@ from earlylook_app.accounts.tables import User
 from earlylook_app.clinics.time_zones import time_zones
 from earlylook_app.web.access import SIGN_IN_COOKIE, Me, public, signed_in
 from earlylook_app.web.address import qr_code
-from earlylook_app.web.context import ThisSite, clear_cookie, client_address, get_cookie, set_cookie
+from earlylook_app.web.context import ThisSite, client_address
+from earlylook_app.web.cookies import clear_cookie, get_cookie, set_cookie
 from earlylook_app.web.page import Page
 
 router = APIRouter()

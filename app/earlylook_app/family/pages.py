@@ -18,7 +18,8 @@ from earlylook_app.reports import service as reports
 from earlylook_app.reports.api import pdf_response
 from earlylook_app.screenings.service import ScreeningBlocked, of_participants
 from earlylook_app.web.access import SIGN_IN_COOKIE, Me, link_holders, with_the_child
-from earlylook_app.web.context import ThisSite, client_address, get_cookie
+from earlylook_app.web.context import ThisSite, client_address
+from earlylook_app.web.cookies import get_cookie
 
 router = APIRouter()
 

@@ -11,7 +11,8 @@ from earlylook_app.links.tables import Link
 from earlylook_app.screenings import service as screenings
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.web.access import LINK_COOKIE, Endpoint, Me
-from earlylook_app.web.context import Db, set_cookie
+from earlylook_app.web.context import Db
+from earlylook_app.web.cookies import set_cookie
 from earlylook_app.web.language import choose_language
 from earlylook_app.web.page import Page
 

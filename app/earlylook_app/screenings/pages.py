@@ -14,7 +14,8 @@ from earlylook_app.recordings import abandoned
 from earlylook_app.screenings import service
 from earlylook_app.screenings.dependencies import ThisScreening
 from earlylook_app.web.access import SIGN_IN_COOKIE, Me, clinical_staff
-from earlylook_app.web.context import ThisSite, get_cookie
+from earlylook_app.web.context import ThisSite
+from earlylook_app.web.cookies import get_cookie
 from earlylook_app.web.page import Page
 
 router = APIRouter()

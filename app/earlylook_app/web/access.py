@@ -18,7 +18,8 @@ from earlylook_app.kit.errors import Forbidden, NotSignedIn
 from earlylook_app.kit.secrets import digest
 from earlylook_app.links import service as links
 from earlylook_app.site import Site
-from earlylook_app.web.context import Db, client_address, get_cookie, site_of
+from earlylook_app.web.context import Db, client_address, site_of
+from earlylook_app.web.cookies import get_cookie
 from earlylook_app.web.rates import count_request
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])

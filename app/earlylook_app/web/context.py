@@ -1,4 +1,4 @@
-"""What every route can ask for: the site, a transaction, and the site's cookies."""
+"""What every route can ask for: the site, a transaction, and the request's body."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import anyio
 from anyio.lowlevel import RunVar
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
@@ -96,33 +96,3 @@ BINARY_BODY = {"requestBody": {"content": _BINARY}}
 
 def client_address(request: Request) -> str:
     return request.client.host if request.client else ""
-
-
-def _cookie_name(request: Request, name: str) -> str:
-    # Browsers share cookies between ports, and a demo may run beside a real site.
-    return f"earlylook-{site_of(request).id[:8]}-{name}"
-
-
-def get_cookie(request: Request, name: str) -> str | None:
-    return request.cookies.get(_cookie_name(request, name))
-
-
-def set_cookie(
-    request: Request,
-    response: Response,
-    name: str,
-    value: str,
-    max_age: int | None = None,
-    path: str = "/",
-) -> None:
-    # Not every proxy says that it was reached by HTTPS.
-    public = site_of(request).settings.public_url
-    proxied = public and public.scheme == "https" and public.host == request.url.hostname
-    secure = request.url.scheme == "https" or bool(proxied)
-    response.set_cookie(
-        _cookie_name(request, name), value, max_age, path=path, httponly=True, secure=secure
-    )
-
-
-def clear_cookie(request: Request, response: Response, name: str) -> None:
-    set_cookie(request, response, name, "", max_age=0)

@@ -8,7 +8,8 @@ from earlylook_app.kit.errors import Forbidden
 from earlylook_app.kit.language import translatable
 from earlylook_app.kit.secrets import digest, new_secret
 from earlylook_app.web.access import Bearer
-from earlylook_app.web.context import Db, get_cookie, read_form, set_cookie, site_of
+from earlylook_app.web.context import Db, read_form, site_of
+from earlylook_app.web.cookies import get_cookie, set_cookie
 
 COOKIE = "csrf"
 

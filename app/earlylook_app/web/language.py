@@ -4,7 +4,7 @@ from babel import negotiate_locale
 from fastapi import Request
 
 from earlylook_app.kit.language import LANGUAGES, Language
-from earlylook_app.web.context import get_cookie
+from earlylook_app.web.cookies import get_cookie
 
 LANGUAGE_COOKIE = "language"
 

@@ -14,7 +14,8 @@ from earlylook.errors import EarlylookError
 from earlylook_app.kit.checking import Entered, checked
 from earlylook_app.kit.errors import Refusal
 from earlylook_app.web import csrf
-from earlylook_app.web.context import Db, clear_cookie, get_cookie, read_form, set_cookie, site_of
+from earlylook_app.web.context import Db, read_form, site_of
+from earlylook_app.web.cookies import clear_cookie, get_cookie, set_cookie
 from earlylook_app.web.language import LANGUAGE_COOKIE
 from earlylook_app.web.templates import environment
 
