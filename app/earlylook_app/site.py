@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from earlylook.errors import EarlylookError
 from earlylook_app import tables as _every_table  # noqa: F401
-from earlylook_app import whereabouts
 from earlylook_app.accounts.founder import make_founder_operator
 from earlylook_app.clinics.tables import Installation
+from earlylook_app.installation import whereabouts
 from earlylook_app.kit import sealed
 from earlylook_app.kit.connection import connect
 from earlylook_app.kit.keys import DamagedFile, Key, load_site_key

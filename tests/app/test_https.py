@@ -12,10 +12,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 
 from earlylook.errors import EarlylookError
+from earlylook_app.certificates import addresses, authority
+from earlylook_app.certificates.authority import Authority
+from earlylook_app.certificates.https import Https
 from earlylook_app.kit.clock import now
-from earlylook_app.network import addresses, authority
-from earlylook_app.network.authority import Authority
-from earlylook_app.network.https import Https
 from earlylook_app.web import server as web_server
 from tests.site import (
     PASSWORD,
@@ -129,7 +129,7 @@ def test_a_new_device_fetches_the_certificate_and_follows_a_new_address(
     assert fingerprint in page.text and "Secure" in page.headers["set-cookie"]
 
     moved = [IPv4Address("10.1.2.3"), addresses.LOOPBACK]
-    monkeypatch.setattr("earlylook_app.network.https.addresses_for", lambda host: moved)
+    monkeypatch.setattr("earlylook_app.certificates.https.addresses_for", lambda host: moved)
     with httpx.Client(base_url=server.address, verify=trusting, headers=headers) as client:
         wait_until(lambda: "10.1.2.3" in ok(client.get("/api/network"))["address"], 10)
     with socket.create_connection(("127.0.0.1", httpx.URL(server.address).port)) as plain:

@@ -22,11 +22,11 @@ from earlylook.progress import silent
 from earlylook.studies import get_study
 from earlylook_app.analyses import service as analyses
 from earlylook_app.analyses.tables import Analysed, StoredAnalysis
+from earlylook_app.certificates.authority import Authority
 from earlylook_app.demo import cohort, filling
 from earlylook_app.erasure.service import erase
 from earlylook_app.judging.tables import Turn
 from earlylook_app.kit.database import Base
-from earlylook_app.network.authority import Authority
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.references import validating

@@ -15,11 +15,11 @@ from sqlalchemy import JSON, inspect, select
 from earlylook_app.accounts import codes
 from earlylook_app.accounts.tables import User
 from earlylook_app.backups.restore import restore
+from earlylook_app.certificates.authority import Authority
 from earlylook_app.kit import schema
 from earlylook_app.kit.connection import connect
 from earlylook_app.kit.database import Base
 from earlylook_app.kit.settings import Settings
-from earlylook_app.network.authority import Authority
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.site import Site

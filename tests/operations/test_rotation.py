@@ -9,15 +9,15 @@ from sqlalchemy import LargeBinary
 
 import earlylook_app
 from earlylook.errors import EarlylookError
-from earlylook_app import rotation
 from earlylook_app.backups.backup import back_up
 from earlylook_app.backups.restore import restore
+from earlylook_app.installation import rotation
+from earlylook_app.installation.rotation import rotate
 from earlylook_app.kit import keys, sealed
 from earlylook_app.kit.database import Base
 from earlylook_app.kit.keys import DamagedFile
 from earlylook_app.kit.settings import Settings
 from earlylook_app.recordings.tables import Recording
-from earlylook_app.rotation import rotate
 from earlylook_app.site import Site
 from tests.operations.sites import Crash, administrator_of, crash, id_of, rows_of, run
 from tests.operations.test_first_site import assert_keys_open, assert_opens_whole
@@ -37,8 +37,8 @@ def test_nothing_is_sealed_that_a_rotation_does_not_know():
         for path in package.rglob("*.py")
         if re.search(r"\.seal\(", path.read_text())
     }
-    under_the_site_key = {"accounts/codes.py", "network/authority.py", "backups/archive.py"}
-    assert sealing == under_the_site_key | {"kit/vault.py", "rotation.py"}
+    under_the_site_key = {"accounts/codes.py", "certificates/authority.py", "backups/archive.py"}
+    assert sealing == under_the_site_key | {"kit/vault.py", "installation/rotation.py"}
 
 
 def test_a_new_key_opens_everything_and_the_old_only_old_backups(site, first, new_place, tmp_path):

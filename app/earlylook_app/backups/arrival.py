@@ -7,10 +7,10 @@ from sqlalchemy import Connection, Engine, select
 
 from earlylook.errors import EarlylookError
 from earlylook_app.backups.departures import Departures, in_ledger
+from earlylook_app.backups.inventory import in_parallel, is_whole
 from earlylook_app.backups.rows import Loader, Rows, tables_in
 from earlylook_app.clinics.tables import Clinic
 from earlylook_app.erasure.service import LEDGER
-from earlylook_app.inventory import in_parallel, is_whole
 from earlylook_app.kit import schema
 from earlylook_app.kit.keys import Key
 from earlylook_app.kit.store import Store

@@ -13,13 +13,12 @@ from pathlib import Path
 
 from sqlalchemy import Connection, select
 
-from earlylook_app import inventory
 from earlylook_app.audit.tables import AuditEvent
-from earlylook_app.backups import archive, departures, rows
+from earlylook_app.backups import archive, departures, inventory, rows
 from earlylook_app.backups.archive import BadBackup, Header, Listing, OwnFile
 from earlylook_app.backups.copies import Copies
 from earlylook_app.backups.departures import Departures
-from earlylook_app.inventory import Folder, is_whole
+from earlylook_app.backups.inventory import Folder, is_whole
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.files import sync
 from earlylook_app.kit.keys import DamagedFile

@@ -3,11 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from earlylook_app import inventory
-from earlylook_app.backups import archive, departures, restore, rows
+from earlylook_app.backups import archive, departures, inventory, restore, rows
 from earlylook_app.backups.archive import BadBackup, Listing
 from earlylook_app.backups.copies import Copies
-from earlylook_app.inventory import Folder, is_whole
+from earlylook_app.backups.inventory import Folder, is_whole
 from earlylook_app.site import Site
 
 

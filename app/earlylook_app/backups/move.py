@@ -9,9 +9,9 @@ from functools import partial
 from sqlalchemy import Connection
 
 from earlylook.errors import EarlylookError
-from earlylook_app import inventory, whereabouts
-from earlylook_app.backups import arrival, departures, rows
-from earlylook_app.inventory import Folder
+from earlylook_app.backups import arrival, departures, inventory, rows
+from earlylook_app.backups.inventory import Folder
+from earlylook_app.installation import whereabouts
 from earlylook_app.kit import schema
 from earlylook_app.kit.connection import connect, sqlite_file
 from earlylook_app.kit.files import sync

@@ -15,11 +15,11 @@ from earlylook_app.backups import archive, departures
 from earlylook_app.backups.archive import Header
 from earlylook_app.backups.departures import Departures
 from earlylook_app.erasure.service import LEDGER
+from earlylook_app.installation.whereabouts import holds_sqlite
 from earlylook_app.kit.connection import connect
 from earlylook_app.kit.settings import Settings
 from earlylook_app.kit.store import FolderStore, store_folder
 from earlylook_app.site import identity
-from earlylook_app.whereabouts import holds_sqlite
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from earlylook.errors import EarlylookError
-from earlylook_app import inventory, whereabouts
-from earlylook_app.backups import archive, arrival, departures, newer
+from earlylook_app.backups import archive, arrival, departures, inventory, newer
 from earlylook_app.backups.archive import BadBackup, Header, Listing, OwnFile
 from earlylook_app.backups.copies import Copies
 from earlylook_app.backups.departures import Departures
 from earlylook_app.backups.rows import Rows
 from earlylook_app.erasure import service as erasure
+from earlylook_app.installation import whereabouts
 from earlylook_app.kit import keys
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.connection import connect

@@ -117,8 +117,8 @@ def move(data: Data, despite_damage: DespiteDamage = False) -> None:
 
 def rotate_key(data: Data) -> None:
     """Give a stopped site a new key: a random one, or EARLYLOOK_NEW_SITE_KEY."""
+    from earlylook_app.installation.rotation import rotate
     from earlylook_app.kit.keys import where_the_key_is
-    from earlylook_app.rotation import rotate
 
     with settings_for(data) as settings:
         done = rotate(settings, os.environ.get("EARLYLOOK_NEW_SITE_KEY"))

@@ -67,9 +67,9 @@ def settings_for(data: Path) -> Iterator["Settings"]:
 
 def open_site(data: Path, *, create: bool = True, create_as_demo: bool = False) -> "Site":
     """No move, restore or key rotation can begin in its folder while this process lives."""
+    from earlylook_app.installation.whereabouts import holds_sqlite
     from earlylook_app.kit.locks import lock
     from earlylook_app.site import Site
-    from earlylook_app.whereabouts import holds_sqlite
 
     with settings_for(data) as settings:
         if create:

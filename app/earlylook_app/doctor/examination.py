@@ -11,11 +11,11 @@ from sqlalchemy.exc import DatabaseError
 
 from earlylook.errors import EarlylookError
 from earlylook.studies import STUDIES
-from earlylook_app import whereabouts
 from earlylook_app.backups import rows
 from earlylook_app.backups.move import LEFT_BEHIND
 from earlylook_app.doctor import install, stored
 from earlylook_app.doctor.finding import Finding
+from earlylook_app.installation import whereabouts
 from earlylook_app.kit import schema, sealed
 from earlylook_app.kit.connection import cause_of, sqlite_file
 from earlylook_app.kit.database import Base

@@ -6,15 +6,14 @@ from itertools import groupby
 
 from sqlalchemy import Connection, select
 
-from earlylook_app import inventory
-from earlylook_app.backups import departures
+from earlylook_app.backups import departures, inventory
+from earlylook_app.backups.inventory import Folder
 from earlylook_app.doctor.finding import Finding
-from earlylook_app.inventory import Folder
+from earlylook_app.installation.whereabouts import store_name
 from earlylook_app.kit.keys import DamagedFile
 from earlylook_app.kit.store import is_hidden
 from earlylook_app.screenings.tables import Screening
 from earlylook_app.site import Site
-from earlylook_app.whereabouts import store_name
 
 BRING_BACK = "Bring it back with `earlylook restore BACKUP --lost-files`."
 

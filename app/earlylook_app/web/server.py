@@ -14,14 +14,14 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from earlylook.errors import EarlylookError
+from earlylook_app.certificates.addresses import addresses_for
+from earlylook_app.certificates.authority import Authority
+from earlylook_app.certificates.https import Https
+from earlylook_app.certificates.set_up import set_up_app
 from earlylook_app.jobs.scheduler import keep_schedule
 from earlylook_app.jobs.supervisor import supervised_workers
 from earlylook_app.kit.logs import start_logging
 from earlylook_app.kit.settings import Settings
-from earlylook_app.network.addresses import addresses_for
-from earlylook_app.network.authority import Authority
-from earlylook_app.network.https import Https
-from earlylook_app.network.set_up import set_up_app
 from earlylook_app.site import Site
 from earlylook_app.web.app import create_app
 

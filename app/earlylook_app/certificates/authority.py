@@ -18,9 +18,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from earlylook_app.certificates.addresses import PRIVATE
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.files import write_private
-from earlylook_app.network.addresses import PRIVATE
 from earlylook_app.site import Site
 
 AUTHORITY_LIFE = timedelta(days=20 * 365)

@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request
 
+from earlylook_app.certificates.https import https_of
 from earlylook_app.kit.text import View
-from earlylook_app.network.https import https_of
 from earlylook_app.web.access import administrators
 from earlylook_app.web.address import Reach, site_address
 

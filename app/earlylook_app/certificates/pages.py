@@ -1,8 +1,8 @@
 from fastapi import APIRouter, Request, Response
 
+from earlylook_app.certificates.https import https_of
+from earlylook_app.certificates.set_up import certificate_file
 from earlylook_app.kit.errors import NotFound
-from earlylook_app.network.https import https_of
-from earlylook_app.network.set_up import certificate_file
 from earlylook_app.web.access import administrators
 from earlylook_app.web.address import qr_code, site_address
 from earlylook_app.web.page import Page
@@ -16,7 +16,7 @@ def devices(page: Page) -> Response:
     address, reach = site_address(page.request)
     https = https_of(page.request)
     return page.render(
-        "network/devices.html", address=address, reach=reach, https=https, qr_code=qr_code
+        "certificates/devices.html", address=address, reach=reach, https=https, qr_code=qr_code
     )
 
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from fastapi import Request
 
+from earlylook_app.certificates.addresses import addresses_for
+from earlylook_app.certificates.authority import Authority
 from earlylook_app.kit.clock import now
-from earlylook_app.network.addresses import addresses_for
-from earlylook_app.network.authority import Authority
 
 RENEW_BEFORE = timedelta(days=30)
 

@@ -7,8 +7,8 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from earlylook_app.network.authority import Authority
-from earlylook_app.network.https import Https
+from earlylook_app.certificates.authority import Authority
+from earlylook_app.certificates.https import Https
 from earlylook_app.shipped import STATIC
 from earlylook_app.web.headers import SafeHeaders
 from earlylook_app.web.templates import environment
@@ -22,7 +22,7 @@ def certificate_file(authority: Authority) -> Response:
 
 def set_up_app(https: Https) -> ASGIApp:
     def steps(request: Request) -> Response:
-        template = environment("en").get_template("network/set_up.html")
+        template = environment("en").get_template("certificates/set_up.html")
         return HTMLResponse(template.render(https=https, csrf_token="", error=None, notice=None))
 
     routes = [
