@@ -9,12 +9,12 @@ from collections import defaultdict
 from html.parser import HTMLParser
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from tests.access.requests import RULES, request, stacks
 from tests.access.who_may import may
 from tests.access.world import hostile, kept_running, undone
 from tests.clinic import pdf_pages
+from tests.mail import receiving_mail
 from tests.site import client_for, ok
 
 BEFORE, AFTER = hostile("\n").split("\n")
@@ -105,26 +105,17 @@ def test_in_pages_figures_pdfs_tables_and_the_names_of_downloads(world):
 
 
 def test_in_mail(world):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
+    client = client_for(world.site, world.staff["clinician"])
+    with receiving_mail(world.site.settings.smtp_port) as inbox, undone(world.site):
+        links = f"/api/screenings/{world.begun}/links"
+        for to, error in [
+            ("a@b.example", None),
+            ("a@b.example,c@d.example", "That is not one valid email address."),
+        ]:
+            assert ok(client.post(links, json={"email": to}))["mail_error"] == error
 
-    client, inbox = client_for(world.site, world.staff["clinician"]), Inbox()
-    server = Controller(inbox, hostname="127.0.0.1", port=world.site.settings.smtp_port)
-    server.start()
-    try:
-        with undone(world.site):
-            links = f"/api/screenings/{world.begun}/links"
-            for to, error in [
-                ("a@b.example", None),
-                ("a@b.example,c@d.example", "That is not one valid email address."),
-            ]:
-                assert ok(client.post(links, json={"email": to}))["mail_error"] == error
-    finally:
-        server.stop()
-
-    (message,) = inbox
+    (envelope,) = inbox
+    message = email.message_from_bytes(envelope.content, policy=email.policy.default)
     (sender,) = message["From"].addresses
     assert (sender.display_name, sender.addr_spec) == (hostile("Maple"), "clinic@a.example")
     assert message["Subject"].strip() == f"Your screening link from {hostile('Maple')}"

@@ -6,12 +6,12 @@ import zipfile
 from datetime import timedelta
 
 import pytest
-from aiosmtpd.controller import Controller
 from sqlalchemy import update
 
 from earlylook_app.kit.clock import now
 from earlylook_app.links.tables import Link
 from tests.clinic import sign, with_mchat
+from tests.mail import receiving_mail
 from tests.site import (
     PASSWORD,
     SAMPLE,
@@ -139,12 +139,7 @@ def test_consent_is_to_the_version_that_was_shown(administrator, clinician, chil
 
 
 def test_a_link_is_mailed_through_a_real_server(tmp_path):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            self.append(envelope)
-            return "250 OK"
-
-    inbox, port = Inbox(), free_port()
+    port = free_port()
     smtp = {"smtp_host": "127.0.0.1", "smtp_port": port, "smtp_security": "none"}
     site = make_site(tmp_path, public_url="https://a.example", smtp_from="c@a.example", **smtp)
     clinician = client_for(site, add_user(site, add_clinic(site, 'Clínica "Sol", Inc')))
@@ -152,14 +147,10 @@ def test_a_link_is_mailed_through_a_real_server(tmp_path):
     entry = {"email": "parent@b.example", "language": "es"}
 
     assert "did not take" in ok(clinician.post(links, json=entry))["mail_error"]
-    server = Controller(inbox, hostname="127.0.0.1", port=port)
-    server.start()
-    try:
+    with receiving_mail(port) as inbox:
         made = ok(clinician.post(links, json=entry))
         ok(sign(clinician, signed := with_mchat(clinician, 9), release=True))
         ok(clinician.post(f"/api{signed}/links", json={"email": "parent@b.example"}))
-    finally:
-        server.stop()
 
     envelope, report = inbox
     assert b"Subject: Your screening report" in report.content
@@ -170,3 +161,19 @@ def test_a_link_is_mailed_through_a_real_server(tmp_path):
     assert made["url"].startswith("https://a.example/link/")
     assert made["url"] in message.get_content()
     assert "Ada" not in message.get_content()
+
+
+def test_a_family_is_told_in_its_language_that_the_screening_was_signed(site, clinician):
+    screening = with_mchat(clinician, 9)
+    link, parent = make_link(clinician, screening), client_for(site)
+    use_csrf_header(parent, link)
+    ok(sign(clinician, screening))
+
+    refusal = parent.post(f"/api{screening}/finish", headers={"Accept-Language": "es"})
+    assert "firm" in refusal.json()["detail"]
+    assert parent.get(f"{link}/player").url.path == link
+
+
+def test_a_spanish_link_is_in_spanish_after_consent_in_english(clinician, stranger):
+    link = make_link(clinician, start_screening(clinician), language="es")
+    assert '<html lang="es">' in stranger.get(link).text

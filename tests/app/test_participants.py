@@ -1,9 +1,17 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
+from earlylook_app.kit.clock import now
 from earlylook_app.participants.ages import age_in_months
-from tests.site import add_child, ok, start_screening, submit
+from earlylook_app.screenings.tables import Screening
+from tests.clinic import change_row, in_days
+from tests.site import (
+    add_child,
+    ok,
+    start_screening,
+    submit,
+)
 
 
 def found(client, **search):
@@ -73,3 +81,12 @@ def test_a_corrected_birth_date_corrects_the_age_at_screening(clinician):
 def test_a_child_turns_24_months_on_the_second_birthday():
     assert int(age_in_months(date(2025, 3, 1), date(2027, 2, 28))) == 23
     assert age_in_months(date(2025, 3, 1), date(2027, 3, 1)) == 24
+
+
+def test_nobody_is_born_after_their_screening(site, clinician):
+    child = add_child(clinician)
+    change_row(site, Screening, start_screening(clinician, child), day=now().date() - timedelta(9))
+
+    details = {"given_name": "Ada", "birth_date": in_days(-1)}
+    refusal = clinician.put(f"/api/participants/{child['id']}", json=details)
+    assert "after a screening" in refusal.json()["detail"]

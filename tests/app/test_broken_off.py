@@ -14,8 +14,7 @@ from earlylook_app.kit.clock import now
 from earlylook_app.recordings import abandoned
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.recordings.takes import TRACK
-from earlylook_app.screenings.tables import Screening
-from tests.clinic import change_row, in_days, sign, with_mchat
+from tests.clinic import change_row
 from tests.races import another_worker, unsaved_job
 from tests.site import (
     SAMPLE,
@@ -135,34 +134,9 @@ def test_a_family_that_records_nothing_is_done_and_awaits_review(site, clinician
     assert len(ok(clinician.get("/api/worklist"))["review"]["rows"]) == 1
 
 
-def test_a_family_is_told_in_its_language_that_the_screening_was_signed(site, clinician):
-    screening = with_mchat(clinician, 9)
-    link, parent = make_link(clinician, screening), client_for(site)
-    use_csrf_header(parent, link)
-    ok(sign(clinician, screening))
-
-    refusal = parent.post(f"/api{screening}/finish", headers={"Accept-Language": "es"})
-    assert "firm" in refusal.json()["detail"]
-    assert parent.get(f"{link}/player").url.path == link
-
-
 def test_a_false_start_leaves_no_second_screening(clinician):
     child = add_child(clinician)
     for on in ("home", "tablet", "unlocked"):
         submit(clinician, f"/children/{child['id']}/screenings", on=on)
 
     assert len(ok(clinician.get(f"/api/participants/{child['id']}/screenings"))) == 1
-
-
-def test_nobody_is_born_after_their_screening(site, clinician):
-    child = add_child(clinician)
-    change_row(site, Screening, start_screening(clinician, child), day=now().date() - timedelta(9))
-
-    details = {"given_name": "Ada", "birth_date": in_days(-1)}
-    refusal = clinician.put(f"/api/participants/{child['id']}", json=details)
-    assert "after a screening" in refusal.json()["detail"]
-
-
-def test_a_spanish_link_is_in_spanish_after_consent_in_english(clinician, stranger):
-    link = make_link(clinician, start_screening(clinician), language="es")
-    assert '<html lang="es">' in stranger.get(link).text
