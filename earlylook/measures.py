@@ -1,8 +1,11 @@
 """What a study measured in one screening."""
 
+from typing import Self
+
 from pydantic import Field
 
 from earlylook.face.track import Capture
+from earlylook.protocol import Step
 from earlylook.values import Value
 
 
@@ -23,6 +26,17 @@ class StepQuality(Value):
     """Share of the step's frames lost to each cause, by the cause in plain words."""
     capture: Capture | None = None
     """None where nothing was recorded."""
+
+    @classmethod
+    def unrecorded(cls, step: Step) -> Self:
+        return cls(
+            title=step.title,
+            condition=step.condition,
+            seconds=step.seconds,
+            usable=False,
+            valid_fraction=0,
+            reason=f"“{step.title}” was not recorded.",
+        )
 
 
 class Measures(Value):

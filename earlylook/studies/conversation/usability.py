@@ -70,14 +70,7 @@ def step_quality(
     step: Step, track: Track | None, table: Floats | None, overall: str | None, sound: str | None
 ) -> StepQuality:
     """`overall` and `sound` are faults. One of sound leaves the part usable for the face."""
-    unrecorded = StepQuality(
-        title=step.title,
-        condition=step.condition,
-        seconds=step.seconds,
-        usable=False,
-        valid_fraction=0,
-        reason=f"“{step.title}” was not recorded.",
-    )
+    unrecorded = StepQuality.unrecorded(step)
     if track is None or table is None:
         return unrecorded
     share, reason = float(_tracked(track).mean()), overall

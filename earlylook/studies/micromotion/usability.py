@@ -64,13 +64,7 @@ def drowned(take: Take) -> dict[str, str]:
 
 
 def step_quality(step: Step, take: Take | None) -> StepQuality:
-    unrecorded = StepQuality(
-        title=step.title,
-        seconds=step.seconds,
-        usable=False,
-        valid_fraction=0,
-        reason=f"“{step.title}” was not recorded.",
-    )
+    unrecorded = StepQuality.unrecorded(step)
     if take is None:
         return unrecorded
     found = faults(take)

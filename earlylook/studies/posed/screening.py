@@ -144,14 +144,7 @@ def _note_neutral_face(quality: dict[str, StepQuality], found: set[str], baselin
 
 
 def _quality(step: Step, track: Track | None) -> StepQuality:
-    unrecorded = StepQuality(
-        title=step.title,
-        condition=step.condition,
-        seconds=step.seconds,
-        usable=False,
-        valid_fraction=0,
-        reason=f"“{step.title}” was not recorded.",
-    )
+    unrecorded = StepQuality.unrecorded(step)
     if track is None:
         return unrecorded
     shares = np.bincount(clips.exclusions(track)) / len(track)
