@@ -100,8 +100,9 @@ def test_the_mesh_leaves_no_beat_in_the_spectrum(seen_swaying, points):
         power = np.abs(np.fft.rfft(speed - speed.mean()))[7:] ** 2
         around = pd.Series(power).rolling(21, center=True, min_periods=1).median()
         assert speed.max() > 0
-        # By chance, one of 93 lines passes 17 times the median once in a thousand runs.
-        assert (power / around).max() < 17
+        # The lines below the beat (1.5 Hz) are the sway's own. By chance, one of the other 90
+        # passes 17 times the median once in a thousand runs.
+        assert (power / around)[3:].max() < 17
 
 
 def test_positions_recover_from_a_cut_and_a_hand(child, tmp_path):

@@ -185,7 +185,7 @@ def _expect(watched: Floats, groups: NDArray[np.int64], amounts: Floats, varianc
         0.08**2 + (brows * (0.9 + 0.6 * brows / (1 + brows))) ** 2,
         0.08**2 + (mouth * (1 + 1.8 * mouth / (1 + mouth))) ** 2,
         0.14**2 + (mouth * (0.44 + 0.39 * mouth / (1 + mouth))) ** 2,
-        0.05**2 + (1.4 * eyes) ** 2,
+        0.035**2 + eyes**2,
     )
     for k in range(len(groups)):
         variances[RIGID + k] = by_group[groups[k]]
