@@ -9,6 +9,7 @@ import sys
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
+from unittest import mock
 from uuid import uuid4
 
 import httpx
@@ -22,6 +23,7 @@ from earlylook_app.accounts.passwords import hash_password
 from earlylook_app.accounts.tables import Role, User
 from earlylook_app.cli import app
 from earlylook_app.clinics.tables import Clinic
+from earlylook_app.commands import options
 from earlylook_app.kit.clock import now
 from earlylook_app.kit.connection import sqlite_file
 from earlylook_app.kit.database import Base
@@ -162,10 +164,22 @@ def environment(settings):
     return os.environ | {f"EARLYLOOK_{k.upper()}": str(v) for k, v in settings.items()}
 
 
+def invoke(settings, *words, **variables):
+    """`earlylook WORDS`, as if in a process of its own. What it raises is in the result."""
+    with mock.patch.object(options, "_held", []):
+        done = CliRunner().invoke(
+            app, [*map(str, words)], env=settings.as_environment() | variables
+        )
+        for lock in options._held:
+            lock.thing.close()
+    return done
+
+
 def run_command(site, *words):
     """What `earlylook WORDS` prints on this site."""
-    settings = site.settings.as_environment()
-    done = CliRunner().invoke(app, [*map(str, words)], env=settings, catch_exceptions=False)
+    done = invoke(site.settings, *words)
+    if done.exception and not isinstance(done.exception, SystemExit):
+        raise done.exception
     assert done.exit_code == 0, done.output
     return done.output
 

@@ -1,22 +1,17 @@
 """The kept site, and ways to compare sites that share no code with the backup."""
 
 import json
-import os
 import tarfile
 from pathlib import Path
 from types import SimpleNamespace
-from unittest import mock
 from uuid import UUID
 
 from sqlalchemy import select
-from typer.testing import CliRunner
 
 from earlylook.errors import EarlylookError
 from earlylook_app.accounts.tables import Role, User
-from earlylook_app.cli import app
-from earlylook_app.commands import options
 from earlylook_app.kit.database import Base
-from tests.site import client_for
+from tests.site import client_for, invoke
 
 
 class Crash(BaseException):
@@ -68,12 +63,8 @@ def administrator_of(site):
 
 
 def run(settings, *arguments, **variables):
-    """A command's exit status and what it says, as if in a process of its own."""
-    environment = settings.as_environment() | variables
-    with mock.patch.dict(os.environ, environment), mock.patch.object(options, "_held", []):
-        result = CliRunner().invoke(app, [str(argument) for argument in arguments])
-        for lock in options._held:
-            lock.thing.close()
+    """A command's exit status and what it says."""
+    result = invoke(settings, *arguments, **variables)
     if isinstance(result.exception, EarlylookError):
         return 1, f"{result.output}{result.exception}"
     if result.exception and not isinstance(result.exception, SystemExit):
