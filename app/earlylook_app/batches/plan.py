@@ -59,7 +59,7 @@ class Item:
 
 def plan(db: Session, caller: Caller, protocol: Protocol, offer: Offer) -> list[Item]:
     targets = Targets(db, caller, protocol)
-    names = Names(targets.roster.by_code, protocol)
+    names = Names(targets.roster.codes, protocol)
     files = sorted({file.path: file for file in offer.files}.values(), key=lambda file: file.path)
     items: list[Item] = []
     claimed: list[tuple[File, Claim]] = []
@@ -86,6 +86,7 @@ def plan(db: Session, caller: Caller, protocol: Protocol, offer: Offer) -> list[
         claims = [by_name] if listed is None else listed.get(file.path, unlisted)
         claimed += [(file, replace(c, step=c.step or by_name.step)) for c in claims]
     distinct = {(file.path, claim): file for file, claim in with_trials(protocol, claimed)}
+    targets.roster.read(claim.code for _, claim in distinct)
     items += [_item(file, claim, targets) for (_, claim), file in distinct.items()]
     _mark_duplicates(db, caller, [item for item in items if item.target], offer.replace)
     return items

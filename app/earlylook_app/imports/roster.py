@@ -1,6 +1,7 @@
 """Finding participants by a sheet's or a file's id, without telling a researcher who they are."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from uuid import UUID
 
 from sqlalchemy import select
@@ -8,38 +9,52 @@ from sqlalchemy.orm import Session, joinedload
 
 from earlylook_app.accounts.caller import Caller
 from earlylook_app.accounts.tables import Role
+from earlylook_app.cohorts.visits import in_batches
+from earlylook_app.consent.service import in_research
 from earlylook_app.consent.tables import ConsentDecision
 from earlylook_app.imports.tables import Enrolment, Visit
 from earlylook_app.participants import service as participants
-from earlylook_app.participants.tables import Participant
+from earlylook_app.participants.tables import Identity, Participant
 
 
 class Roster:
-    """The caller's clinic, read once. Codes are in lower case."""
+    """The codes of the caller's clinic, in lower case, and the people who are asked for."""
 
     def __init__(self, db: Session, caller: Caller) -> None:
-        self._caller = caller
-        own = Participant.clinic_id == caller.clinic.id
-        everyone = participants.visible(caller).options(joinedload(Participant.identity))
-        people = {person.id: person for person in db.scalars(everyone)}
-        enrolments = db.scalars(select(Enrolment).join(Participant).where(own))
-        self.enrolments = {enrolment.participant_id: enrolment for enrolment in enrolments}
-        decisions = select(ConsentDecision).join(Participant).where(own)
-        self.newest_decision = {
-            one.participant_id: one for one in db.scalars(decisions.order_by(ConsentDecision.id))
-        }
-        self.visits: dict[UUID, list[Visit]] = defaultdict(list)
-        for visit in db.scalars(select(Visit).join(Participant).where(own)):
-            self.visits[visit.participant_id].append(visit)
+        self._db, self._caller = db, caller
+        names = (Participant.pseudonym, Identity.record_number, Enrolment.code)
+        everyone = participants.visible(caller).join(Identity).outerjoin(Enrolment)
+        rows = db.execute(everyone.with_only_columns(Participant.id, in_research(), *names)).all()
+        numbers = {number.casefold(): one for one, _, _, number, _ in rows if number}
+        self.record_numbers = numbers.keys()
+        self.codes = {} if caller.role is Role.researcher else dict(numbers)
+        self.codes |= {name.casefold(): one for one, consents, name, _, _ in rows if consents}
+        self.codes |= {code: one for one, _, _, _, code in rows if code is not None}
 
-        self.record_numbers = {
-            number.casefold(): person
-            for person in people.values()
-            if (number := person.identity.record_number)
-        }
-        self.by_code = {} if caller.role is Role.researcher else dict(self.record_numbers)
-        self.by_code |= {p.pseudonym.casefold(): p for p in people.values() if self.in_research(p)}
-        self.by_code |= {one.code: people[one.participant_id] for one in self.enrolments.values()}
+        self.by_code: dict[str, Participant] = {}
+        self.enrolments: dict[UUID, Enrolment] = {}
+        self.newest_decision: dict[UUID, ConsentDecision] = {}
+        self.visits: dict[UUID, list[Visit]] = defaultdict(list)
+
+    def read(self, codes: Iterable[str]) -> None:
+        """Once, with every code that will be looked up. A clinic may hold a hundred thousand."""
+        db, wanted = self._db, {code: self.codes[code] for code in codes if code in self.codes}
+        people: dict[UUID, Participant] = {}
+        for ids in in_batches(list(set(wanted.values()))):
+            theirs = select(Participant).where(Participant.id.in_(ids))
+            people |= {
+                p.id: p for p in db.scalars(theirs.options(joinedload(Participant.identity)))
+            }
+            enrolments = select(Enrolment).where(Enrolment.participant_id.in_(ids))
+            self.enrolments |= {one.participant_id: one for one in db.scalars(enrolments)}
+            decisions = select(ConsentDecision).where(ConsentDecision.participant_id.in_(ids))
+            self.newest_decision |= {
+                one.participant_id: one
+                for one in db.scalars(decisions.order_by(ConsentDecision.id))
+            }
+            for visit in db.scalars(select(Visit).where(Visit.participant_id.in_(ids))):
+                self.visits[visit.participant_id].append(visit)
+        self.by_code = {code: people[one] for code, one in wanted.items()}
 
     def in_research(self, participant: Participant) -> bool:
         decision = self.newest_decision.get(participant.id)

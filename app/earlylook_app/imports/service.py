@@ -77,6 +77,7 @@ def import_participants(db: Session, caller: Caller, source: Source, options: Op
 
 
 def _checked(roster: Roster, understood: Understood) -> Understood:
+    roster.read(person.code.casefold() for person in understood.people)
     for person in understood.people:
         code, born = person.code.casefold(), person.facts.get("birth_date")
         known, why = roster.by_code.get(code), None
