@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from earlylook.cohort import Member
@@ -39,13 +40,14 @@ def without_private(visits: Sequence[Visit]) -> list[Visit]:
 def members(site: Site, db: Session, visits: Sequence[Visit]) -> list[Member]:
     """Tracks stay in the store until they are asked for."""
     found = []
+    parse = cache(Protocol.model_validate_json)  # Most screenings played the same one.
     for batch in in_batches(without_private(visits)):
         ids = [visit.id for visit in batch]
         recordings, mchats = tracked_takes(db, ids), mchat_covariates(db, ids)
         rated = ratings.by_recording(db, ids)
         worn = takes.headphones(db, ids)
-        played = db.execute(select(Screening.id, Screening.played).where(Screening.id.in_(ids)))
-        protocols = {one: Protocol.model_validate(protocol) for one, protocol in played}
+        played = select(Screening.id, cast(Screening.played, Text)).where(Screening.id.in_(ids))
+        protocols = {one: parse(text) for one, text in db.execute(played)}
         found += [
             Member(
                 participant=visit.pseudonym,

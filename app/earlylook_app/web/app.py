@@ -1,5 +1,6 @@
 """Assembles the web application from the features' `pages` and `api` modules."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -33,6 +34,8 @@ def _routers(module: str) -> list[APIRouter]:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # A full collection would walk every imported module, and hold up all requests meanwhile.
+    gc.freeze()
     with totals.saved_regularly(app.state.site):
         yield
 
