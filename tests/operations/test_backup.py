@@ -191,7 +191,9 @@ def test_files_that_the_site_loses_stay_in_its_backup_and_come_back(site, first,
 @laptop_only
 def test_a_backup_takes_no_folder_that_is_not_its_own(site, place, tmp_path):
     back_up(make_site(tmp_path / "other"), place)
-    for taken, cause in ((place, "another site"), (site.settings.data, "holds other files")):
+    inside = site.settings.data / "backup"
+    causes = {place: "another site", tmp_path: "holds other files", inside: "within the data"}
+    for taken, cause in causes.items():
         with pytest.raises(EarlylookError, match=cause):
             back_up(site, taken)
 
@@ -202,6 +204,9 @@ def test_restore_asks_for_the_key_and_takes_the_place_of_an_unused_site(site, fi
     unused = make_site(place.parent / "unused").settings
     with pytest.raises(EarlylookError, match=f"not the key.*{site.key.fingerprint[:8]}"):
         restore(place, unused)
+    pasted = first.key_file.read_text().strip()
+    status, said = run(unused, "restore", place, "--key", pasted)
+    assert status == 1 and "names no file" in said and pasted not in said
     restore(place, unused, key_file=first.key_file)
     assert rows_of(Site.open(unused)) == rows_of(site)
 

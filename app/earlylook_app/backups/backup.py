@@ -155,6 +155,11 @@ def _known_here(site: Site, place: Path) -> Departures:
 
 def back_up(site: Site, place: Path, *, verify: bool = False) -> Tally:
     """`verify` reads again what earlier backups copied to this place, and mends it."""
+    if place.resolve().is_relative_to(site.settings.data.resolve()):
+        raise BadBackup(
+            f"{place} is within the data folder, and would be lost or stolen along with the site "
+            "and its key. Choose a folder on another disk."
+        )
     _prepare(place)
     with lock(place, f"Another backup is being written to {place}."):
         known, before = _known_here(site, place), Tally()

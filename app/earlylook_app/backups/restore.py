@@ -52,6 +52,12 @@ class Restored:
 
 def key_for(header: Header, settings: Settings, file: Path | None) -> Key:
     """The named file's, else whichever of the target's keys the backup was made with."""
+    if file and not file.exists():
+        # Unnamed, since what was given may be the key itself.
+        raise BadSiteKey(
+            "--key names no file. Give it a file that holds the key, or put the key itself in "
+            "EARLYLOOK_SITE_KEY."
+        )
     paths = [file] if file else sorted(settings.data.glob("*.key"))
     texts: list[str | bytes] = [path.read_bytes() for path in paths]
     texts += [settings.site_key.get_secret_value()] if settings.site_key and not file else []

@@ -110,7 +110,10 @@ def move(data: Data, despite_damage: DespiteDamage = False) -> None:
         damaged = moving.move(settings, despite_damage=despite_damage)
     print("The site had moved already." if damaged is None else "The site has moved.")
     _say_left_out(damaged or [])
-    print(f"Serve it with these settings and {data}, or a folder with its key and protocols/.")
+    print(
+        f"From now on, give every command these settings and --data {data}. Another machine needs "
+        "the settings, and a folder with the site key and protocols/."
+    )
     if (aside := data / moving.LEFT_BEHIND).exists():
         print(f"Delete {aside} once you have a new backup: erasures no longer reach it.")
 
@@ -134,7 +137,9 @@ def rotate_key(data: Data) -> None:
         "Make a new backup now. Older backups open only with the old key, so keep that with care."
     )
     if done and done.retired_file:
-        print(f"It is in {done.retired_file}. Move it to where you keep the new one's copy.")
+        print(
+            f"The old key is in {done.retired_file}. Move it to where you keep the new one's copy."
+        )
     if done and done.unreadable:
         print(f"{done.unreadable} keys or secrets were damaged before. Run `earlylook doctor`.")
 
