@@ -76,7 +76,7 @@ def lanes(db: Session, caller: Caller | None = None) -> list[LaneStanding]:
 
 
 TITLES = {
-    "track": "Following a face",
+    "track": "Tracking the face in a recording",
     "measure": "Measuring a screening",
     "prepare_playback": "Preparing a video for playback",
     "cut_for_judging": "Cutting a clip for judges",
