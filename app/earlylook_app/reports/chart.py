@@ -108,7 +108,7 @@ def pictures(site: Site, db: Session, screening: Screening) -> list[tuple[Figure
 
 
 def _heading(report: Report) -> dict[str, object]:
-    versions = ", ".join(" ".join(pair) for pair in report.findings.video.versions.items())
+    versions = report.findings.video.made_with
     return {
         "name": report.name,
         "about": _about(report),

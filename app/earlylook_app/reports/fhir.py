@@ -89,7 +89,7 @@ def bundle(report: Report, pdf: bytes, addenda: Sequence[tuple[str, str]]) -> Js
         "performer": [{"display": report.clinic}],
     }
     observed = list(_observed(report))
-    versions = ", ".join(" ".join(pair) for pair in report.findings.video.versions.items())
+    versions = report.findings.video.made_with
     observations = {
         uuid5(report.screening_id, code): {
             "resourceType": "Observation",

@@ -35,6 +35,11 @@ class Video(Value):
     versions: dict[str, str] = Field(default_factory=dict)
 
     @property
+    def made_with(self) -> str:
+        """No tracker has run where no recording could be read."""
+        return ", ".join(f"{part} {version}" for part, version in self.versions.items() if version)
+
+    @property
     def standing(self) -> str:
         return f"Stage {self.stage}: {STAGES[self.stage].lower()}." if self.stage else ""
 

@@ -171,12 +171,15 @@ def _tables(
         "Social entropy, z-score": ("social_entropy", "{:+.2f}"),
         "Range of entropy": ("entropy_range", "{:.1f}"),
     }
-    reasons = (
-        f"{title}: {why}"
-        for title, (name, _) in summaries.items()
-        for region in REGIONS
-        if (why := measures.withheld.get(f"{name}.{region}"))
-    )
+    reasons = []
+    for title, (name, _) in summaries.items():
+        whys = {said: measures.withheld.get(f"{name}.{key}") for key, said in REGIONS.items()}
+        alike = len(set(whys.values())) == 1
+        reasons += [
+            f"{title}: {why}" if alike else f"{title} ({said.lower()}): {why}"
+            for said, why in whys.items()
+            if why
+        ]
     overall = Table(
         title="Over all movies",
         columns=("Measure", *REGIONS.values()),
