@@ -54,8 +54,6 @@ def run_all(
                     idle.append(pool)
                     yield future.result()
             progress(sum(shares) / len(tasks))
-        for pool in idle:
-            pool.shutdown(wait=False)
 
 
 def _bytes(task: Task) -> int:
