@@ -9,6 +9,11 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "ended_shares",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ended_shares")),
+    )
+    op.create_table(
         "heartbeats",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("role", sa.String(), nullable=False),

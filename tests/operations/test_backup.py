@@ -17,6 +17,7 @@ from earlylook_app.participants.tables import Participant
 from earlylook_app.recordings.files import RecordingFiles
 from earlylook_app.recordings.tables import Recording
 from earlylook_app.screenings.tables import Screening
+from earlylook_app.sharing.tables import Share
 from earlylook_app.site import Site
 from tests.operations.sites import (
     Crash,
@@ -28,7 +29,7 @@ from tests.operations.sites import (
     rows_of,
     run,
 )
-from tests.site import add_child, begin_recording, make_site, ok, put_chunk
+from tests.site import add_child, add_clinic, begin_recording, make_site, ok, put_chunk
 from tests.stack import STACKS
 
 laptop_only = pytest.mark.parametrize("stack", [{}], ids=["laptop"])
@@ -251,6 +252,18 @@ def test_later_requests_hold_and_so_does_taking_one_back(site, first, place, res
     assert screening_in(again, first.arriving).erase_at is None
     with again.sessions() as db:
         assert filmed.participant_id not in db.scalars(select(Participant.id).where(in_research()))
+
+
+@laptop_only
+def test_a_grant_that_was_revoked_since_stays_revoked(site, place, restored):
+    api = administrator_of(site)
+    holders = [{"clinic_id": str(add_clinic(site, name).id)} for name in ("Birch", "Cedar")]
+    ended, kept = (ok(api.post("/api/research/shares", json=holder)) for holder in holders)
+    back_up(site, place)
+    ok(api.delete(f"/api/research/shares/{ended['id']}"))
+
+    with restored().sessions() as db:
+        assert [str(share.id) for share in db.scalars(select(Share))] == [kept["id"]]
 
 
 @laptop_only

@@ -1,11 +1,11 @@
-"""Who has been erased, has asked to be, or has left research. No restore may undo these."""
+"""Erasures, requests for one, and ends to research. No restore may undo these."""
 
 from datetime import datetime
 from typing import Self
 from uuid import UUID
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, func, inspect, select, update
 from sqlalchemy.orm import Session, aliased
 
 from earlylook_app.accounts.caller import Caller
@@ -19,6 +19,8 @@ from earlylook_app.kit.clock import now
 from earlylook_app.kit.store import Store
 from earlylook_app.participants.tables import Participant
 from earlylook_app.screenings.tables import Screening
+from earlylook_app.sharing import service as sharing
+from earlylook_app.sharing.tables import EndedShare, Share
 
 Moments = dict[UUID, datetime]
 
@@ -37,6 +39,7 @@ class Departures(BaseModel):
     """By participant, when a request was last taken back."""
     left_research: Moments = {}
     """By participant, their last no after a yes."""
+    ended_shares: set[UUID] = set()
 
     def __or__(self, other: Self) -> "Departures":
         erased = self.erased | other.erased
@@ -45,6 +48,7 @@ class Departures(BaseModel):
             due={key: at for key, at in _latest(self.due, other.due).items() if key not in erased},
             undone=_latest(self.undone, other.undone),
             left_research=_latest(self.left_research, other.left_research),
+            ended_shares=self.ended_shares | other.ended_shares,
         )
 
 
@@ -67,12 +71,14 @@ def in_rows(connection: Connection) -> Departures:
     left = select(no.participant_id, func.max(no.at)).group_by(no.participant_id)
     left = left.join(yes, yes.participant_id == no.participant_id)
     left = left.where(~no.research, yes.research, yes.id < no.id)
+    shares = inspect(connection).has_table(EndedShare.__tablename__)  # The first schema has none.
     return Departures.model_validate(
         {
             "due": dict(connection.execute(due.where(~Screening.erased)).all()),
             "erased": connection.scalars(select(Screening.id).where(past_undoing())).all(),
             "undone": dict(connection.execute(undone).all()),
             "left_research": dict(connection.execute(left).all()),
+            "ended_shares": connection.scalars(select(EndedShare.id)).all() if shares else [],
         }
     )
 
@@ -98,10 +104,17 @@ def _replay_leavers(db: Session, known: Departures) -> None:
                     consent.leave_research(db, system, participant)
 
 
+def _replay_revocations(db: Session, known: Departures) -> None:
+    for share_id in known.ended_shares:
+        if share := db.get(Share, share_id):
+            sharing.revoke(db, Caller.automatic(share.clinic), share_id)
+
+
 def replay(db: Session, known: Departures) -> list[UUID]:
     """Blocks those who have gone. Returns the screenings that have to be erased once more."""
     _replay_requests(db, known)
     _replay_leavers(db, known)
+    _replay_revocations(db, known)
     db.flush()
     standing = db.scalars(
         select(Screening.id).where(~Screening.erased).execution_options(yield_per=1000)

@@ -95,9 +95,9 @@ def restore(
         print(f"Deletions that {place} knows of hold here too.")
     print(f"Screenings that had been erased since, and were erased again: {done.erased_again}.")
     print(
-        f"Enter again any request to delete or to leave research made after "
-        f"{done.known_until:%Y-%m-%d %H:%M} UTC. Accounts, tokens, links and grants to other "
-        "clinics are as in the backup, so close again any that were closed since."
+        f"Enter again any deletion, withdrawal from research or revoked grant from after "
+        f"{done.known_until:%Y-%m-%d %H:%M} UTC. Accounts, tokens and links "
+        "are as in the backup, so close again any that were closed since."
     )
     _say_left_out(done.damaged)
 

@@ -14,11 +14,12 @@ from earlylook_app.analyses import service as analyses
 from earlylook_app.audit import service as audit
 from earlylook_app.clinics import directory
 from earlylook_app.clinics.tables import Clinic
+from earlylook_app.kit.database import insert_once
 from earlylook_app.kit.errors import Conflict, NotFound
 from earlylook_app.kit.text import BlankIsNone, Email, Entry
 from earlylook_app.references import forgetting
 from earlylook_app.sharing import reach
-from earlylook_app.sharing.tables import Share
+from earlylook_app.sharing.tables import EndedShare, Share
 
 
 class Holder(Entry):
@@ -82,6 +83,8 @@ def revoke(db: Session, caller: Caller, share_id: UUID) -> None:
     audit.record_at_both(db, caller, share.to_clinic, "Ended sharing for research", share.holder)
     # With any twin that a double click made.
     same = {"to_clinic_id": share.to_clinic_id, "to_user_id": share.to_user_id}
-    db.execute(delete(Share).filter_by(clinic_id=share.clinic_id, **same))
+    ended = delete(Share).filter_by(clinic_id=share.clinic_id, **same).returning(Share.id)
+    for ended_id in db.scalars(ended).all():
+        insert_once(db, EndedShare, id=ended_id)
     analyses.forget_leavers(db)
     forgetting.forget_leavers(db, at=share.to_clinic_id)

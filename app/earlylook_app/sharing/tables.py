@@ -30,3 +30,11 @@ class Share(Base):
         if self.to_user is None:
             return self.to_clinic.name
         return f"{self.to_user.name} ({self.to_user.email}), of {self.to_clinic.name}"
+
+
+class EndedShare(Base):
+    """The id of a grant that was revoked, which no restore may bring back."""
+
+    __tablename__ = "ended_shares"
+
+    id: Mapped[Id]
