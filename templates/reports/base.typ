@@ -33,7 +33,7 @@
     paper: "us-letter",
     margin: (x: 18mm, top: 17mm, bottom: 20mm),
     header: if mark != none { align(center, text(9pt, rgb("#5b3fa0"), weight: "bold", mark)) },
-    footer: text(7.5pt, muted, footer),
+    footer: text(calc.max(7.5pt, size - 3pt), muted, footer),
   )
   show heading.where(level: 1): set text(size: 1.5 * size)
   show heading.where(level: 2): set text(size: 1.1 * size, fill: accent)
