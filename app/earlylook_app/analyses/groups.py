@@ -34,7 +34,8 @@ def categories(visits: Sequence[Visit]) -> dict[str, list[str]]:
     found = {}
     for name in sorted(people, key=lambda name: (name != "label", name)):
         counts = Counter(value for _, value in people[name])
-        shared = sorted(value for value, count in counts.items() if count >= FEWEST_EACH)
+        shared = [value for value, count in counts.items() if count >= FEWEST_EACH]
+        shared.sort(key=lambda value: value.zfill(9) if value.isdecimal() else value)  # 9 before 10
         if len(shared) >= 2 and len(counts) <= MOST_VALUES:
             found[name] = shared
     return found
