@@ -68,7 +68,7 @@ def logged(client):
     return [(one["actor"], one["action"], one["detail"]) for one in ok(client.get("/api/audit"))]
 
 
-def test_a_cohort_spans_clinics_only_by_grant_and_only_with_consent(net):
+def test_a_cohort_spans_clinics_only_by_grant_and_only_with_consent(net, tmp_path):
     assert net.ines.post("/api/cohorts", json=net.both).status_code == 403
     grant, cohort = share(net)
     own = ok(net.ines.post("/api/cohorts", json={"name": "Own"}))["id"]
@@ -85,6 +85,11 @@ def test_a_cohort_spans_clinics_only_by_grant_and_only_with_consent(net):
     flow = ok(net.ines.get(f"{cohort}/flow"))
     assert (flow["by_clinic"], flow["not_shared"]) == ({"Birch": 60}, ["Maple Pediatrics"])
     assert "does not share" in net.ines.get(cohort.replace("/api", "/research")).text
+    assert '"clinics_not_sharing": 1' in exported(net.ines, cohort)["manifest.json"]
+    said = run_command(
+        net.site, "export", "--clinic", "Birch", "--cohort", "Both", "--out", tmp_path
+    )
+    assert "Maple Pediatrics does not share" in said
     actions = [action for _, action, _ in logged(net.admin)]
     assert {"Began sharing for research", "Ended sharing for research"} <= set(actions)
 

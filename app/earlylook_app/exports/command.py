@@ -34,3 +34,5 @@ def export(
     wanted = cohort or Filter(study=study_key(study))
     workbench.export(wanted, out, layout=layout, frames=frames, identified=identified)
     print(f"Wrote the export to {out}. Its flow table says who was left out, and why.")
+    for warning in workbench.flow(wanted).warnings:
+        print(warning)

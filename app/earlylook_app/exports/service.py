@@ -62,6 +62,7 @@ def export(site: Site, caller: Caller, wanted: Filter, options: Options) -> Iter
             "filter": wanted.model_dump(mode="json", exclude_none=True),
             "screenings": len(chosen.visits),
             "participants": chosen.flow.participants,
+            "clinics_not_sharing": len(chosen.flow.not_shared),
             "simulated": any(visit.simulated for visit in chosen.visits),
             "versions": {
                 "earlylook": version("earlylook"),
