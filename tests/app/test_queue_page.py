@@ -49,7 +49,7 @@ def state(client, screening):
 def test_retries_bring_a_failed_screening_to_its_result(site, administrator):
     screening = finished(administrator)
     run_failing(site, "track", "measure")
-    measuring, tracking = sorted(failures(administrator), key=lambda job: job["title"])[::-1]
+    measuring, tracking = sorted(failures(administrator), key=lambda job: job["title"])
     assert (state(administrator, screening), tracking["reason"]) == ("failed", REASON)
     assert REASON in administrator.get("/admin/queue").text
 
