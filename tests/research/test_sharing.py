@@ -87,7 +87,7 @@ def test_a_cohort_spans_clinics_only_by_grant_and_only_with_consent(net, tmp_pat
     assert "does not share" in net.ines.get(cohort.replace("/api", "/research")).text
     assert '"clinics_not_sharing": 1' in exported(net.ines, cohort)["manifest.json"]
     said = run_command(
-        net.site, "export", "--clinic", "Birch", "--cohort", "Both", "--out", tmp_path
+        net.site, "export", "--clinic", "Birch", "--cohort", "Both", "--out", tmp_path / "out"
     )
     assert "Maple Pediatrics does not share" in said
     actions = [action for _, action, _ in logged(net.admin)]
