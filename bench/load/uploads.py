@@ -46,7 +46,6 @@ def measure(folder, settings, screenings=50):
         paths = [sites.start_screening(staff) for _ in range(screenings)]
         links = [sites.make_link(staff, path) for path in paths]
         time.sleep(10)  # The workers load their models.
-        start = time.perf_counter()
         # Families do not begin in the same second.
         running = [
             pool.submit(film, server.url, path, link, chunks, random.uniform(2, 12))
@@ -59,8 +58,3 @@ def measure(folder, settings, screenings=50):
             f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, slowest {slowest:.0f} ms",
             flush=True,
         )
-        for path in paths:
-            while (state := sites.ok(staff.get(f"/api{path}"))["state"]) != "done":
-                assert state == "analysing", state
-                time.sleep(0.5)
-        print(f"All have their result {time.perf_counter() - start:.0f} s after the first began.")

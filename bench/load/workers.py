@@ -42,9 +42,9 @@ def measure_scaling(folder, settings, recordings=12, seconds=30):
         sites.upload(client, sites.start_screening(client), "bubbles", video)
     with site.sessions.begin() as db:
         db.execute(update(Job).values(state=JobState.done))
-    took = {}
+    took, quiet = {}, settings | {"log_level": "warning"}
     for workers in (1, 2):
-        with supervised_workers(sites.make_site(folder, None, workers=workers, **settings)):
+        with supervised_workers(sites.make_site(folder, None, workers=workers, **quiet)):
             time.sleep(WARM_UP_SECONDS)
             took[workers] = track_all(site)
         speed = recordings * seconds / took[workers]
