@@ -2,10 +2,19 @@ import pytest
 from hypothesis import settings
 
 from tests.outside_data import HOW_TO_GET_IT, SHARED
-from tests.stack import STACKS, running_network
+from tests.stack import STACKS, THOROUGH, running_network
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    def spared(item):
+        usual = item.get_closest_marker("usually_on")
+        return usual and item.callspec.params["stack"] not in usual.args
+
+    if not THOROUGH:
+        items[:] = [item for item in items if not spared(item)]
 
 
 @pytest.fixture(scope="session")

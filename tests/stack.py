@@ -21,6 +21,7 @@ from tests.needs import unavailable
 from tests.waiting import free_port, wait_until
 
 STACKS = ("laptop", "network")
+THOROUGH = bool(os.environ.get("EARLYLOOK_THOROUGH"))
 
 
 def program(name, package):

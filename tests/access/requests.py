@@ -1,7 +1,6 @@
 """For each route of the route table, a request that works, about the world's real objects."""
 
 import hashlib
-import os
 import re
 
 from fastapi.routing import iter_route_contexts
@@ -12,9 +11,8 @@ from tests.access.world import PART, QUESTIONS, SLOT, offer
 from tests.app.test_media import film
 from tests.clinic import NO_POINTS, in_days
 from tests.site import PASSWORD
-from tests.stack import STACKS
+from tests.stack import STACKS, THOROUGH
 
-THOROUGH = bool(os.environ.get("EARLYLOOK_THOROUGH"))
 RULES = {
     f"{method} {re.sub(r':[a-z]+}', '}', route.path)}": rule_of(route.endpoint)
     for route in iter_route_contexts(create_app(None).routes)

@@ -12,10 +12,11 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from tests.access.requests import RULES, THOROUGH, objects, request, stacks
+from tests.access.requests import RULES, objects, request, stacks
 from tests.access.who_may import may
 from tests.access.world import kept_running, undone
 from tests.site import client_for
+from tests.stack import THOROUGH
 
 EXAMPLES = 80 if THOROUGH else 3
 AWKWARD = ["a\x00b", "\ud800", 10**30, "0001-01-01"]

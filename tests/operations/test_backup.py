@@ -115,6 +115,7 @@ def test_a_backup_amid_uploads_and_an_erasure_is_whole(site, first, place, resto
     assert video and b"".join(sent).startswith(video)
 
 
+@pytest.mark.usually_on("laptop")
 def test_a_repeat_copies_what_is_new_and_drops_what_was_erased(site, first, place):
     assert back_up(site, place).copied == len(files_of(site)) - 1
     assert back_up(site, place).copied == 0
@@ -283,6 +284,7 @@ def test_an_old_backup_alone_is_not_taken_for_the_last_word(
     assert_erased(restored(newer_places=[far_away], nothing_newer=True), first)
 
 
+@pytest.mark.usually_on("laptop")
 def test_an_interrupted_restore_is_no_site_and_can_be_repeated(
     site, first, place, new_place, monkeypatch
 ):

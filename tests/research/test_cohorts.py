@@ -117,6 +117,7 @@ def test_video_needs_a_grant_and_an_older_track_is_made_again(tmp_path):
         assert db.scalars(select(Recording)).one().capture["tracker"] == today
 
 
+@pytest.mark.usually_on("network")
 def test_an_analysis_gives_its_files_until_someone_in_it_leaves(lab):
     form = {"first": "sex\tfemale", "second": "sex\tmale", "option.tolerance_factor": "0.2"}
     assert lab.researcher.post(f"/research{lab.cohort}/analyses", data=form).is_success

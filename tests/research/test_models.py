@@ -25,6 +25,7 @@ def results(lab):
         return {result.screening_id: result.measures for result in db.scalars(select(Result))}
 
 
+@pytest.mark.usually_on("network")
 def test_a_new_reference_remeasures_quietly_spares_the_signed_and_rolls_back(lab, tmp_path):
     with lab.site.sessions.begin() as db:
         signed, other = screenings(db)[:2]
@@ -63,6 +64,7 @@ def test_a_new_reference_remeasures_quietly_spares_the_signed_and_rolls_back(lab
     assert len(ok(lab.researcher.get(STUDY))["history"]) == 3
 
 
+@pytest.mark.usually_on("laptop")
 def test_approval_needs_an_administrator_and_people_whom_the_model_never_saw(lab):
     with lab.site.sessions.begin() as db:
         everyone = screenings(db)
@@ -110,6 +112,7 @@ def test_a_model_travels_without_people_and_a_simulated_one_never_serves_a_real_
     assert "never scores a real person" in refusal.text
 
 
+@pytest.mark.usually_on("laptop")
 def test_leavers_go_from_the_training_record_and_its_card_outlives_them_all(lab):
     before = lab.bench.in_use("complexity")
     page, people = f"/references/versions/{before.id}", trained_on(lab)
@@ -156,6 +159,7 @@ def test_two_workers_that_forget_at_once_bring_nobody_back(lab):
     assert (people[first].trial, people[second].trial) == (None, None)
 
 
+@pytest.mark.usually_on("network")
 def test_a_child_who_is_erased_during_training_is_not_stored_with_the_model(lab):
     request = learning.Request(cohort=Source(name="All", filter=Filter()), model=True)
     keep = learning.learn(lab.site, lab.bench.caller, request, silent)

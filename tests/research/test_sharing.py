@@ -94,6 +94,7 @@ def test_a_cohort_spans_clinics_only_by_grant_and_only_with_consent(net, tmp_pat
     assert {"Began sharing for research", "Ended sharing for research"} <= set(actions)
 
 
+@pytest.mark.usually_on("laptop")
 def test_nothing_that_identifies_crosses_even_to_an_administrator(net):
     _, cohort = share(net)
     files = exported(net.birch_admin, cohort)
@@ -118,6 +119,7 @@ def test_nothing_that_identifies_crosses_even_to_an_administrator(net):
     ok(net.ines.post("/api/cohorts", json=by_day | {"first_day": "2026-01-01"}))
 
 
+@pytest.mark.usually_on("laptop")
 def test_an_analysis_under_one_persons_grant_is_theirs_until_it_is_revoked(net):
     grant, cohort = share(net, email=net.ines_user.email)
     groups = {"by": "clinic", "groups": ["Birch", "Maple Pediatrics"]}
@@ -148,6 +150,7 @@ def test_an_analysis_under_one_persons_grant_is_theirs_until_it_is_revoked(net):
         assert db.scalars(select(StoredAnalysis.content)).all() == [None]
 
 
+@pytest.mark.usually_on("laptop")
 def test_a_model_forgets_who_leaves_is_erased_or_is_no_longer_shared(net):
     grant, cohort = share(net)
     ok(net.ines.post(f"{cohort}/references", json={"model": True}))
@@ -181,6 +184,7 @@ def test_work_that_outlasts_its_grant_stores_nothing(net):
         keep(db)
 
 
+@pytest.mark.usually_on("laptop")
 def test_pages_and_commands_save_a_cohort_across_clinics(net):
     submit(net.admin, "/research/sharing", "/research/sharing", clinic_id=net.birch)
     form = {"name": "Theirs", "clinics": "", f"clinics.{net.maple}": "true"}
