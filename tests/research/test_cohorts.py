@@ -15,6 +15,7 @@ from earlylook_app.jobs import queue
 from earlylook_app.jobs.scheduler import queue_housekeeping
 from earlylook_app.recordings.tables import Recording
 from earlylook_worker.runner import TASKS
+from tests.clinic import sign
 from tests.research.people import screenings, withdraw
 from tests.site import (
     add_clinic,
@@ -107,6 +108,8 @@ def test_video_needs_a_grant_and_an_older_track_is_made_again(tmp_path):
     export = zipfile.ZipFile(io.BytesIO(researcher.post(f"/api{cohort}/export", json={}).content))
     assert re.search(r"bubbles,(file|parts),[0-9a-f]{64}", export.read("inputs.csv").decode())
 
+    ok(sign(admin, screening))
+    signed = admin.get(f"/api{screening}/report/chart.pdf").content
     with site.sessions.begin() as db:
         recording = db.scalars(select(Recording)).one()
         today = recording.capture["tracker"]
@@ -115,6 +118,8 @@ def test_video_needs_a_grant_and_an_older_track_is_made_again(tmp_path):
     run_jobs(site)
     with site.sessions() as db:
         assert db.scalars(select(Recording)).one().capture["tracker"] == today
+    assert admin.get(f"/api{screening}/report/chart.pdf").content == signed
+    assert "measured again after signing" in admin.get(screening).text
 
 
 @pytest.mark.usually_on("network")

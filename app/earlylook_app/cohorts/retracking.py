@@ -17,7 +17,7 @@ TRACK_AGAIN = "track_again"
 
 
 def older_takes(db: Session, *which: ColumnElement[bool]) -> Sequence[Recording]:
-    """A signed screening stays as it was signed."""
+    """With those of signed screenings, which have most of the labels. Their reports are frozen."""
     from earlylook.face.tracker import VERSION
 
     older = (
@@ -29,7 +29,6 @@ def older_takes(db: Session, *which: ColumnElement[bool]) -> Sequence[Recording]
             Recording.chunk_count > 0,
             Recording.capture["video_seconds"].as_float().is_not(None),
             Recording.capture["tracker"].as_string() != VERSION,
-            Screening.signed_at.is_(None),
             Screening.erase_at.is_(None),
         )
     )
