@@ -94,7 +94,7 @@ def measure(folder, settings, children=100_000):
         "child": lambda: f"/children/{random.choice(screenings).participant_id}",
         "result": lambda: f"/screenings/{random.choice(screenings).id}",
     }
-    print(f"{len(screenings):,} children, {REQUESTS} requests a page")
+    print(f"{len(numbers):,} children, {REQUESTS} requests a page")
     with (
         serving(folder, "demo", workers=0, **settings) as server,
         httpx.Client(base_url=server.url, headers=headers, follow_redirects=True) as client,

@@ -68,5 +68,7 @@ def measure_memory(folder, settings, jobs=500):
                 sites.upload(client, screening, "bubbles", video)
                 sites.wait_until(lambda: not count(site, Job.state.in_(UNFINISHED)))
                 client.get(screening).raise_for_status()
-            held = [process.memory_info().rss / 1e6 for process in (worker, web)]
+            # Less the pages of libraries, which the kernel may drop, and so hide a leak.
+            used = [process.memory_info() for process in (worker, web)]
+            held = [(memory.rss - memory.shared) / 1e6 for memory in used]
             print(f"After {done} jobs: worker {held[0]:.0f} MB, web {held[1]:.0f} MB", flush=True)
