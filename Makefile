@@ -11,8 +11,9 @@ unexport PYTHONDONTWRITEBYTECODE
 run: install
 	$(BIN)/earlylook demo --data $(DATA) --port $(PORT)
 
+# One more than two cores, since browser tests mostly wait for their movies.
 test: lint programs
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 test-reference: install
 	$(BIN)/pytest -m reference

@@ -26,7 +26,7 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
   return stream;
 };
 const enable = (on) => tracks.forEach((track) => (track.enabled = on));
-const clap = () => setTimeout(() => (enable(false), setTimeout(enable, 600, true)), 800);
+const clap = () => setTimeout(() => (enable(false), setTimeout(enable, 900, true)), 500);
 document.addEventListener("playing", ({target}) => target.dataset.part === "movie" && !window.clapped && (window.clapped = clap()), true);
 """  # noqa: E501
 KEEP_PRESSING_2 = """
