@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earlylook.errors import EarlylookError
-from earlylook_app.commands.options import Clinic, Data
+from earlylook_app.commands.options import DATA, Clinic, Data
 
 if TYPE_CHECKING:
     from earlylook_app.workbench import Workbench
 
-DATA = Path("earlylook-data")
 Cohort = Annotated[str, typer.Argument(help="A saved cohort's name.")]
 Study = Annotated[str | None, typer.Option(help="The study's key. By default, the first.")]
 Out = Annotated[Path, typer.Option(help="A new or empty folder for the files.")]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from earlylook_app.commands.options import Clinic, Data, holds_site, open_site
+from earlylook_app.commands.options import DATA, Clinic, Data, holds_site, open_site
 
 Dates = Annotated[
     Literal["day-first", "month-first", "year-first"] | None,
@@ -18,7 +18,7 @@ _CONSENT = "You attest that these people consented to research. A consent column
 
 def import_participants(
     file: Annotated[Path, typer.Argument(help="A CSV or xlsx file.")],
-    data: Data = Path("earlylook-data"),
+    data: Data = DATA,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the rows.")] = False,
     dates: Dates = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="In 1,234.")] = None,

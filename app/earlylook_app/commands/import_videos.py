@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from earlylook_app.commands.import_participants import Dates
-from earlylook_app.commands.options import Clinic, Data, holds_site, open_site
+from earlylook_app.commands.options import DATA, Clinic, Data, holds_site, open_site
 
 
 def import_videos(
     folder: Annotated[Path, typer.Argument(help="Videos or exports, such as 007_bubbles.mp4.")],
-    data: Data = Path("earlylook-data"),
+    data: Data = DATA,
     manifest: Annotated[Path | None, typer.Option(help="Columns: file, id, movie, start.")] = None,
     study: Annotated[str | None, typer.Option(help="The study that was recorded.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only match the files.")] = False,

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from earlylook_app.kit.settings import Settings
     from earlylook_app.site import Site
 
+DATA = Path("earlylook-data")
 Data = Annotated[Path, typer.Option(envvar="EARLYLOOK_DATA", help="The site's data folder.")]
 Clinic = Annotated[
     str | None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earlylook.errors import EarlylookError
-from earlylook_app.commands.options import Data, open_site
+from earlylook_app.commands.options import DATA, Data, open_site
 
 if TYPE_CHECKING:
     from earlylook_app.site import Site
@@ -49,9 +49,7 @@ def greeting(site: "Site", own_address: str) -> str:
     return "\n\n".join(lines)
 
 
-def serve(
-    data: Data = Path("earlylook-data"), port: Port = 8000, host: Host = None, https: Https = False
-) -> None:
+def serve(data: Data = DATA, port: Port = 8000, host: Host = None, https: Https = False) -> None:
     """Run a real site."""
     from earlylook_app.web.server import Server
 

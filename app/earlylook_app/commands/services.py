@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from earlylook_app.commands.options import Data, open_existing_site, open_site, read_settings
+from earlylook_app.commands.options import DATA, Data, open_existing_site, open_site, read_settings
 from earlylook_app.commands.serve import Port, greeting
 
 if TYPE_CHECKING:
     from earlylook_app.site import Site
 
-FOLDER = Path("earlylook-data")
 log = logging.getLogger(__name__)
 
 
@@ -34,7 +33,7 @@ def _start(data: Path, service: str) -> "Site":
     return site
 
 
-def migrate(data: Data = FOLDER) -> None:
+def migrate(data: Data = DATA) -> None:
     """Make or upgrade the site's tables, and end."""
     from earlylook_app.accounts.invitations import is_founded
 
@@ -47,14 +46,14 @@ def migrate(data: Data = FOLDER) -> None:
             )
 
 
-def welcome(data: Data = FOLDER) -> None:
+def welcome(data: Data = DATA) -> None:
     """Print the site's address and, until there is an administrator, a link that makes one."""
     site = open_existing_site(data)
     print(greeting(site, str(site.settings.public_url or "http://127.0.0.1:8000").rstrip("/")))
 
 
 def web(
-    data: Data = FOLDER,
+    data: Data = DATA,
     port: Port = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     processes: Annotated[int, typer.Option(min=1, help="At most one for each core.")] = 1,
@@ -65,7 +64,7 @@ def web(
     Server(host, port).run_web_alone(_start(data, "web"), processes)
 
 
-def worker(data: Data = FOLDER) -> None:
+def worker(data: Data = DATA) -> None:
     """Run jobs, in EARLYLOOK_WORKERS processes for live screenings and as many for the rest."""
     from earlylook_app.jobs.queue import Lane
     from earlylook_app.jobs.supervisor import supervised_workers
@@ -74,7 +73,7 @@ def worker(data: Data = FOLDER) -> None:
         _stop_signal().wait()
 
 
-def scheduler(data: Data = FOLDER) -> None:
+def scheduler(data: Data = DATA) -> None:
     """Queue erasure and other housekeeping, and wake workers for jobs that were overlooked."""
     from earlylook_app.jobs.scheduler import keep_schedule
 

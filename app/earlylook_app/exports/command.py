@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from earlylook.errors import EarlylookError
-from earlylook_app.cohorts.commands import DATA, Out, Study, open_workbench, study_key
-from earlylook_app.commands.options import Clinic, Data
+from earlylook_app.cohorts.commands import Out, Study, open_workbench, study_key
+from earlylook_app.commands.options import DATA, Clinic, Data
 
 
 def export(

@@ -7,7 +7,6 @@ from uuid import UUID
 import typer
 
 from earlylook_app.cohorts.commands import (
-    DATA,
     Cohort,
     Options,
     Out,
@@ -16,7 +15,7 @@ from earlylook_app.cohorts.commands import (
     open_workbench,
     study_key,
 )
-from earlylook_app.commands.options import Clinic, Data
+from earlylook_app.commands.options import DATA, Clinic, Data
 
 Version = Annotated[UUID, typer.Argument(help="An id, as `freeze`, `train` or `list` prints it.")]
 model = typer.Typer(name="model", help="Make and use references and models.", no_args_is_help=True)
